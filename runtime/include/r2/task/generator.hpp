@@ -1,0 +1,95 @@
+#pragma once
+
+#include <coroutine>
+#include <cstddef>
+#include <iterator>
+#include <memory>
+#include <optional>
+#include <ranges>
+#include <type_traits>
+#include <utility>
+
+namespace r2 {
+
+/// A coroutine that produces values with `co_yield` as they are asked for: a range that can be read once.
+/// It needs no scheduler and cannot `co_await`. An exception reaches the reader.
+template <typename T>
+class [[nodiscard]] generator : public std::ranges::view_base {
+    static_assert(!std::is_reference_v<T>, "yield a pointer or a std::reference_wrapper");
+
+public:
+    class promise_type { // NOLINT(readability-identifier-naming): the language's name
+    public:
+        generator get_return_object() noexcept { return generator(Handle::from_promise(*this)); }
+        static std::suspend_always initial_suspend() noexcept { return {}; }
+        static std::suspend_always final_suspend() noexcept { return {}; }
+        static void return_void() noexcept {}
+        [[noreturn]] static void unhandled_exception() { throw; }
+        void await_transform() = delete;
+
+        std::suspend_always yield_value(T value) {
+            value_.emplace(std::move(value));
+            return {};
+        }
+
+    private:
+        friend generator;
+        std::optional<T> value_;
+    };
+
+    class iterator { // NOLINT(readability-identifier-naming): the standard's name
+    public:
+        using value_type = T;
+        using difference_type = std::ptrdiff_t;
+
+        explicit iterator(std::coroutine_handle<promise_type> handle) noexcept : handle_(handle) {}
+
+        // NOLINTNEXTLINE(bugprone-unchecked-optional-access): set before the end
+        T& operator*() const noexcept { return *handle_.promise().value_; }
+        bool operator==(std::default_sentinel_t /*end*/) const noexcept { return handle_.done(); }
+        void operator++(int) { ++*this; }
+
+        iterator& operator++() {
+            handle_.resume();
+            return *this;
+        }
+
+    private:
+        std::coroutine_handle<promise_type> handle_;
+    };
+
+    generator(generator&& other) noexcept : handle_(std::exchange(other.handle_, nullptr)) {}
+    generator(const generator&) = delete;
+    generator& operator=(const generator&) = delete;
+
+    generator& operator=(generator&& other) noexcept {
+        generator old(std::move(other));
+        std::swap(handle_, old.handle_);
+        return *this;
+    }
+
+    ~generator() {
+        if (handle_) {
+            handle_.destroy();
+        }
+    }
+
+    /// Runs to the next value. A second loop goes on behind the last value that the first one saw.
+    iterator begin() {
+        if (!handle_.done()) {
+            handle_.resume();
+        }
+        return iterator(handle_);
+    }
+
+    static std::default_sentinel_t end() noexcept { return {}; }
+
+private:
+    using Handle = std::coroutine_handle<promise_type>;
+
+    explicit generator(Handle handle) noexcept : handle_(handle) {}
+
+    Handle handle_;
+};
+
+} // namespace r2
