@@ -65,6 +65,8 @@ public:
     using Step = std::variant<InputEvent, std::chrono::milliseconds, Expect>;
 
 private:
+    bool consume_output(std::string_view text);
+
     std::vector<Step> steps_;
     std::size_t position_ = 0;
     std::size_t expectations_left_ = 0;

@@ -55,6 +55,7 @@ struct Options {
     // The real kernel only.
     std::optional<std::filesystem::path> kernel;
     std::uint16_t gdb_port = 1234;
+    std::optional<std::string> cpu; ///< A QEMU CPU model.
     bool window = false;
     bool kvm = false;
 };

@@ -48,6 +48,9 @@ private:
     int fd_ = -1;
 };
 
+/// open(2), close-on-exec; the error names the file.
+[[nodiscard]] Fd open_file(const std::filesystem::path& path, int flags);
+
 /// Two connected, blocking Unix sockets of the given type.
 [[nodiscard]] std::pair<Fd, Fd> socket_pair(int type);
 
@@ -64,11 +67,14 @@ void write_file(const std::filesystem::path& path, std::span<const std::byte> da
 /// Writes everything to a blocking descriptor; `what` names it in the error.
 void write_all(int fd, std::span<const std::byte> data, std::string_view what);
 
+/// Tells the user something on standard error, in r2run's name.
+void report(std::string_view message);
+
 [[nodiscard]] inline std::string_view as_text(std::span<const std::byte> data) {
     return {reinterpret_cast<const char*>(data.data()), data.size()};
 }
 
-[[nodiscard]] inline std::span<const std::byte> as_bytes(std::string_view text) {
+[[nodiscard]] inline std::span<const std::byte> bytes_of(std::string_view text) {
     return std::as_bytes(std::span(text));
 }
 

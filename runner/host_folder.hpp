@@ -1,0 +1,55 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "posix.hpp"
+
+/// How a host folder appears on a FAT volume, and how changes find their way back.
+namespace r2run {
+
+inline constexpr std::size_t max_base_length = 8;
+inline constexpr std::size_t max_extension_length = 3;
+
+/// The room for file contents on a 1.44 MB floppy.
+inline constexpr std::size_t floppy_capacity = std::size_t{2847} * 512;
+
+[[nodiscard]] bool is_short_name_character(char character);
+
+/// Makes one harmless path component of a directory entry's space-padded fields. The kernel lets any byte into
+/// a name, slashes included; those that FAT forbids become %XX.
+[[nodiscard]] std::string host_name(std::string_view base, std::string_view extension);
+
+/// A volume's contents by path, such as "SUB/A.TXT". An entry without bytes is a directory.
+using FileTree = std::map<std::string, std::optional<Bytes>>;
+
+class HostFolder {
+public:
+    /// Reads the folder. It leaves out, with a warning, what FAT cannot hold: names that are not 8.3, symbolic
+    /// links and special files. It refuses more than `capacity` bytes, and names that differ only in case.
+    HostFolder(std::filesystem::path root, std::size_t capacity);
+
+    [[nodiscard]] const FileTree& files() const { return files_; }
+
+    /// Makes the folder match `after`, touching only what differs from files(), which then becomes `after`.
+    /// Names keep their spelling on the host, and what was left out is neither replaced nor followed.
+    /// If something cannot be saved, it saves the rest, removes nothing more, and throws.
+    void write_back(const FileTree& after);
+
+private:
+    void read_directory(const std::filesystem::path& directory, const std::string& prefix);
+    void save(const std::string& key, const std::optional<Bytes>& contents);
+    void remove(const std::string& key);
+
+    std::filesystem::path root_;
+    std::size_t capacity_;
+    std::size_t size_ = 0;
+    FileTree files_;
+    std::map<std::string, std::filesystem::path> host_paths_;
+};
+
+} // namespace r2run

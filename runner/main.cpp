@@ -1,0 +1,37 @@
+#include <fmt/core.h>
+
+#include <csignal>
+#include <exception>
+
+#include "elf_image.hpp"
+#include "input_script.hpp"
+#include "options.hpp"
+#include "qemu/run.hpp"
+#include "sim/run.hpp"
+
+namespace r2run {
+namespace {
+
+int run(const Options& options) {
+    if (options.help) {
+        fmt::print("{}", usage());
+        return 0;
+    }
+    const ElfImage image = ElfImage::load(options.program);
+    InputScript script = options.input ? InputScript::load(*options.input) : InputScript();
+    return options.kernel ? qemu::run(options, image, script) : sim::run(options, image, script);
+}
+
+} // namespace
+} // namespace r2run
+
+int main(int argc, char** argv) {
+    // A closed pipe becomes an error, so that files are still saved and QEMU is still stopped.
+    static_cast<void>(std::signal(SIGPIPE, SIG_IGN));
+    try {
+        return r2run::run(r2run::parse_options(std::vector<std::string>(argv + 1, argv + argc)));
+    } catch (const std::exception& error) {
+        r2run::report(error.what());
+        return r2run::exit_code::refused;
+    }
+}
