@@ -27,6 +27,9 @@ public:
     /// Tells the peer that nothing more will be written. Reading goes on.
     virtual task<Result<>> shutdown() = 0;
 
+    /// Ends the stream at once, in a way that the peer sees as a failure and not as the end of the data.
+    virtual void abort() noexcept = 0;
+
     /// Writes text. A derived class keeps this overload with `using Stream::write`.
     task<Result<>> write(std::string_view text) { return write(std::as_bytes(std::span(text))); }
 
