@@ -9,7 +9,4 @@ namespace r2::detail {
 /// Wakes the sleepers that are due, in order. Returns the next deadline, or `never`.
 Clock::time_point fire_timers(Clock::time_point now) noexcept;
 
-/// Passes the time until `deadline`, really or virtually.
-void idle_until(Clock::time_point deadline) noexcept;
-
 } // namespace r2::detail

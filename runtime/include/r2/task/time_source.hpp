@@ -27,4 +27,10 @@ private:
     VirtualTime* outer_;
 };
 
+namespace detail {
+
+/// Passes the time until `deadline`, really or virtually. No task runs meanwhile.
+void idle_until(Clock::time_point deadline) noexcept;
+
+} // namespace detail
 } // namespace r2
