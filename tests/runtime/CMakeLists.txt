@@ -1,0 +1,1 @@
+r2_add_subdirectories()
