@@ -1,0 +1,2 @@
+# Nothing here may link the unwinder into a program that never throws.
+r2_sources(r2_runtime start.cpp thread_exit.cpp pthread.cpp unwinder.cpp standard.cpp OPTIONS -Os -fno-exceptions)

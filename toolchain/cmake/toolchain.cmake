@@ -1,0 +1,22 @@
+# cmake --toolchain SDK/share/r2/toolchain.cmake
+
+cmake_path(SET R2_SDK_ROOT NORMALIZE "${CMAKE_CURRENT_LIST_DIR}/../..")
+string(REGEX REPLACE "/$" "" R2_SDK_ROOT "${R2_SDK_ROOT}")
+
+set(CMAKE_SYSTEM_NAME Generic-ELF)
+set(CMAKE_SYSTEM_PROCESSOR x86_64)
+set(CMAKE_C_COMPILER "${R2_SDK_ROOT}/bin/r2-gcc")
+set(CMAKE_CXX_COMPILER "${R2_SDK_ROOT}/bin/r2-g++")
+set(CMAKE_CROSSCOMPILING_EMULATOR "${R2_SDK_ROOT}/bin/r2run" CACHE STRING "How ctest runs a program")
+
+# The drivers optimise unless told otherwise.
+set(CMAKE_C_FLAGS_DEBUG_INIT -Og)
+set(CMAKE_CXX_FLAGS_DEBUG_INIT -Og)
+
+# Nothing built for the host may be found.
+list(APPEND CMAKE_FIND_ROOT_PATH "${R2_SDK_ROOT}" "${R2_SDK_ROOT}/sysroot")
+list(APPEND CMAKE_SYSTEM_PREFIX_PATH /)
+set(CMAKE_FIND_ROOT_PATH_MODE_PROGRAM NEVER)
+set(CMAKE_FIND_ROOT_PATH_MODE_LIBRARY ONLY)
+set(CMAKE_FIND_ROOT_PATH_MODE_INCLUDE ONLY)
+set(CMAKE_FIND_ROOT_PATH_MODE_PACKAGE ONLY)
