@@ -28,10 +28,13 @@ struct Datagram {
 /// A UDP port, or a source of ICMP echo requests. No operation waits.
 class DatagramSocket {
 public:
-    static constexpr std::uint32_t default_receive_buffer = 16 * 1024;
+    static constexpr std::uint32_t default_receive_buffer = 32 * 1024;
 
-    /// Binds a UDP port on every local address; 0 picks a random one. A datagram is dropped when the unread ones
-    /// would exceed `receive_buffer` bytes, counting 12 more for each.
+    /// The most that one datagram carries. One that exceeds the MTU travels in fragments.
+    static constexpr std::size_t max_payload = 16'376;
+
+    /// Binds a UDP port on every local address; 0 picks a random one. A datagram is dropped when the unread
+    /// ones would exceed `receive_buffer` bytes, counting 12 more for each.
     [[nodiscard]] static Result<DatagramSocket>
     udp(Interface& interface, std::uint16_t port = 0,
         std::uint32_t receive_buffer = default_receive_buffer) noexcept;
@@ -44,8 +47,9 @@ public:
     /// Sends one datagram at once, or as soon as ARP has found the next hop.
     [[nodiscard]] Result<> send(Endpoint to, std::span<const std::byte> payload) noexcept;
 
-    /// Takes the oldest datagram. With none, it fails with `Error::would_block`, or once with the reason why the
-    /// latest `send` was not delivered: `connection_refused`, `host_unreachable` or `time_to_live_exceeded`.
+    /// Takes the oldest datagram. With none, it fails with `Error::would_block`, or once with the reason why
+    /// the latest `send` was not delivered: `connection_refused`, `host_unreachable` or
+    /// `time_to_live_exceeded`.
     [[nodiscard]] Result<Datagram> receive(std::span<std::byte> buffer) noexcept;
 
     void set_waker(Waker waker) noexcept;
@@ -55,10 +59,11 @@ public:
 
 private:
     struct Destroy {
+        detail::Stack* stack;
         void operator()(detail::DatagramPort* port) const noexcept;
     };
 
-    explicit DatagramSocket(detail::DatagramPort* port) noexcept : port_(port) {}
+    DatagramSocket(detail::Stack& stack, detail::DatagramPort& port) noexcept;
 
     std::unique_ptr<detail::DatagramPort, Destroy> port_;
 };

@@ -61,21 +61,24 @@ struct InterfaceOptions {
     std::uint16_t max_window_segments = 0;
 
     /// TCP connections in any state. The oldest one in TIME-WAIT makes room for a new one.
-    std::uint16_t max_connections = 1024;
+    std::uint16_t max_connections = 512;
+
+    /// The bytes that all TCP buffers share. As it runs out they stop growing, but each can have 2 KiB.
+    std::uint32_t buffer_memory = 768 * 1024;
 
     /// Another program speaks for this address. The interface then answers no ARP, ping or closed UDP port,
     /// learns neighbours from the packets it gets, and broadcasts a packet whose next hop it does not know.
     bool guest = false;
 
-    /// The link carries packets between programs on this machine. A TCP segment for a local address whose port
-    /// is not in use here goes to the link, where it would otherwise be refused.
+    /// The link carries packets between programs on this machine. A TCP segment for a local address whose
+    /// port is not in use here goes to the link, where it would otherwise be refused.
     bool link_reaches_local_ports = false;
 };
 
 /// One network interface with its IPv4 stack. It does no I/O and reads no clock.
 ///
-/// Give it every frame that has arrived, let the program use its sockets, then call `poll`. Sockets may outlive
-/// it; their operations then fail with `Error::network_down`.
+/// Give it every frame that has arrived, let the program use its sockets, then call `poll`. Sockets may
+/// outlive it; their operations then fail with `Error::network_down`.
 class Interface {
 public:
     /// `sink` must outlive the interface, whose destructor resets the connections that are left.

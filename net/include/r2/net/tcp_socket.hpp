@@ -31,8 +31,8 @@ enum class TcpState : std::uint8_t {
 };
 
 struct TcpOptions {
-    /// The most bytes held for reading, and so the largest window. Like the send buffer, it starts at 2 KiB and
-    /// grows when the traffic needs it. Sizes outside 256 bytes to 16 MiB are brought into that range.
+    /// The most bytes held for reading, and so the largest window. Like the send buffer, it starts small and
+    /// grows with the traffic. Sizes outside 256 bytes to 16 MiB are brought into that range.
     std::uint32_t receive_buffer = 128 * 1024;
 
     /// The most bytes held that the peer has not acknowledged.
@@ -54,7 +54,8 @@ struct TcpOptions {
 /// FIN. If received data was left unread, the peer gets a reset after that.
 class TcpSocket {
 public:
-    /// Starts to connect. A `local_port` of 0 picks a random one; connections to different peers can share one.
+    /// Starts to connect. A `local_port` of 0 picks a random one; connections to different peers can share
+    /// one.
     [[nodiscard]] static Result<TcpSocket> connect(Interface& interface, Endpoint remote,
                                                    const TcpOptions& options = {},
                                                    std::uint16_t local_port = 0) noexcept;
@@ -95,10 +96,11 @@ private:
     friend class TcpAcceptor;
 
     struct Release {
+        detail::Stack* stack;
         void operator()(detail::Connection* connection) const noexcept;
     };
 
-    explicit TcpSocket(detail::Connection* connection) noexcept : connection_(connection) {}
+    TcpSocket(detail::Stack& stack, detail::Connection& connection) noexcept;
 
     std::unique_ptr<detail::Connection, Release> connection_;
 };
@@ -106,8 +108,8 @@ private:
 /// A listening TCP port. Destroying it resets the connections that were not accepted.
 class TcpAcceptor {
 public:
-    /// Listens on every local address. A `port` of 0 picks a random one. Up to `backlog` connections wait to be
-    /// accepted; as many may be half-open, and SYN cookies serve the rest.
+    /// Listens on every local address. A `port` of 0 picks a random one. Up to `backlog` connections wait to
+    /// be accepted; as many may be half-open, and SYN cookies serve the rest.
     [[nodiscard]] static Result<TcpAcceptor> listen(Interface& interface, std::uint16_t port,
                                                     const TcpOptions& options = {},
                                                     std::uint16_t backlog = 32) noexcept;
@@ -121,10 +123,11 @@ public:
 
 private:
     struct Destroy {
+        detail::Stack* stack;
         void operator()(detail::Listener* listener) const noexcept;
     };
 
-    explicit TcpAcceptor(detail::Listener* listener) noexcept : listener_(listener) {}
+    TcpAcceptor(detail::Stack& stack, detail::Listener& listener) noexcept;
 
     std::unique_ptr<detail::Listener, Destroy> listener_;
 };

@@ -1,0 +1,132 @@
+// What a connection sends, and the timers that make it.
+
+#include "tcp/connection.hpp"
+#include "tcp/tcp_layer.hpp"
+
+namespace r2::net::detail {
+namespace {
+
+/// How many keep-alive probes go unanswered, at least, before the time-out.
+constexpr int keep_alive_probes = 8;
+
+} // namespace
+
+bool Connection::poll() noexcept {
+    if (give_up_at_ <= now()) {
+        is_opening() ? close(timeout_cause_) : abort(timeout_cause_);
+    } else if (state_timer_ <= now()) {
+        run_state_timer();
+    }
+    if (state_ == TcpState::closed || is_opening()) {
+        return true;
+    }
+    if (sender_.next_deadline() <= now()) {
+        sender_.run_timers(now());
+    }
+    while (const auto transmission = sender_.transmit(now())) {
+        send(*transmission);
+        if (ip_.is_loopback_busy()) {
+            return false;
+        }
+    }
+    if (acks_.is_due(now())) {
+        send_ack();
+    }
+    return true;
+}
+
+Time Connection::next_deadline() const noexcept {
+    return std::min({give_up_at_, state_timer_, sender_.next_deadline(), acks_.next_deadline()});
+}
+
+void Connection::run_state_timer() noexcept {
+    if (is_opening()) {
+        state_timer_ = now() + sender_.rtt().timeout(syns_sent_);
+        expect_answer();
+        send_syn();
+    } else if (state_ == TcpState::time_wait || keep_alive_ == Time::zero()) {
+        abort(Error::timed_out);
+    } else {
+        // RFC 9293, section 3.8.4. While data waits, the sender's own timers test the peer.
+        state_timer_ = now() + std::min(keep_alive_, timeout_ / keep_alive_probes + Time{1});
+        if (sender_.is_flushed()) {
+            send({sender_.unacknowledged() - 1});
+        }
+    }
+}
+
+void Connection::restart_keep_alive() noexcept {
+    if (keep_alive_ != Time::zero() && state_ != TcpState::time_wait) {
+        state_timer_ = now() + keep_alive_;
+    }
+}
+
+void Connection::expect_answer() noexcept {
+    if (give_up_at_ == never) {
+        give_up_at_ = now() + timeout_;
+    }
+}
+
+void Connection::send_syn() noexcept {
+    TcpHeaderOptions options;
+    options.mss = layer_.mss();
+    options.sack_permitted = terms_.has_sack;
+    if (has_window_scale_) {
+        options.window_scale = receiver_.wanted_scale();
+    }
+    syn_sent_at_ = now();
+    syns_sent_ = std::min<std::uint8_t>(syns_sent_ + 1, 16);
+    std::array<std::byte, TcpHeaderOptions::max_size> storage;
+    const unsigned ack = state_ == TcpState::syn_received ? TcpSegment::ack : 0;
+    send_segment(initial_sequence(), TcpSegment::syn | ack, options.emit(storage));
+}
+
+/// Takes more than one segment only if the path's MTU has shrunk since the data was first sent.
+void Connection::send(Sender::Transmission transmission) noexcept {
+    expect_answer();
+    acks_.on_data_sent(now());
+    const Seq end = transmission.begin + transmission.length;
+    const bool has_fin = end > sender_.data_end();
+    const Seq data_end = has_fin ? sender_.data_end() : end;
+    Seq at = transmission.begin;
+    do {
+        const std::span<std::byte> payload =
+            ip_.payload().subspan(TcpSegment::header_size, std::min(data_end - at, sender_.mss()));
+        const Seq next = at + payload.size();
+        unsigned flags = TcpSegment::ack;
+        if (next == sender_.data_end()) {
+            flags |= (payload.empty() ? 0U : TcpSegment::psh) | (has_fin ? TcpSegment::fin : 0U);
+        }
+        send_segment(at, flags, {}, payload, payload.empty() ? wire::Sum{} : sender_.copy(at, payload));
+        at = next;
+    } while (at != data_end);
+}
+
+void Connection::send_ack() noexcept {
+    std::array<std::byte, TcpHeaderOptions::max_size> storage;
+    const Bytes options =
+        terms_.has_sack && receiver_.has_sacks() ? receiver_.take_sacks().emit(storage) : Bytes{};
+    send_segment(sender_.acceptable_sequence(), TcpSegment::ack, options);
+}
+
+void Connection::challenge() noexcept {
+    if (acks_.may_challenge(now())) {
+        send_ack();
+    }
+}
+
+void Connection::send_segment(Seq sequence, unsigned flags, Bytes options, Bytes payload,
+                              wire::Sum payload_sum) noexcept {
+    acks_.on_ack_sent();
+    const bool is_syn = (flags & TcpSegment::syn) != 0;
+    layer_.send(flow_,
+                {.sequence = sequence,
+                 .acknowledgement = receiver_.next(),
+                 .flags = static_cast<std::uint8_t>(flags),
+                 .window = is_syn ? receiver_.syn_window() : receiver_.offer_window(),
+                 .options = options,
+                 .payload = payload},
+                payload_sum);
+}
+
+} // namespace r2::net::detail
