@@ -833,7 +833,7 @@ syscalls:
     basis: source
     args:
       - {reg: rdi, name: pixels, type: u8, dir: in, count: 64000}
-      - {reg: rsi, name: palette, type: u8, dir: in, count: 768, optional: true, doc: "256 colours as R, G, B."}
+      - {reg: rsi, name: palette, type: u8, dir: in, count: 768, optional: true, verify: true, doc: "As R, G, B."}
     notes:
       - It has nothing to do with mode 13h, does not clip, and scribbles on the text screen after a text boot.
       - >-
@@ -1206,8 +1206,8 @@ syscalls:
     unsafe: >-
       Level 1 first copies the file into the caller's memory, at 0x640000 or above, and panics if it is not an ELF file.
     args:
-      - {reg: rdi, name: name, type: cstr, max: 63, doc: "Up to 12 bytes without a path; on level 3 also an absolute path."}
-      - {reg: rsi, name: command_line, type: cstr, max: 128, optional: true, doc: "All of argv, split at spaces."}
+      - {reg: rdi, name: name, type: cstr, max: 63, verify: true, doc: "Up to 12 bytes; on level 3 also an absolute path."}
+      - {reg: rsi, name: command_line, type: cstr, max: 128, verify: true, optional: true, doc: "Split at spaces into argv."}
     returns: {type: u64, failure: 0}
     errors:
       failed: The file is missing or cannot be loaded, or no slot is free.
@@ -1274,7 +1274,7 @@ syscalls:
     since: 1
     basis: source
     args:
-      - {reg: rdi, name: tasks, type: TaskInfo, dir: out, count: capacity}
+      - {reg: rdi, name: tasks, type: TaskInfo, dir: out, count: capacity, measured: true}
       - {reg: rsi, name: capacity, type: u64, range: 1..32, doc: The kernel takes 0 to mean 10.}
     returns: {count_of: tasks, failure: 0}
     errors:
@@ -1412,7 +1412,7 @@ syscalls:
     basis: source
     args:
       - {reg: rdi, value: 0}
-      - &frame {reg: rsi, name: frame, type: byte, dir: out, count: 2048}
+      - &frame {reg: rsi, name: frame, type: byte, dir: out, count: 2048, verify: true}
     returns: {count_of: frame}
     notes:
       - Frames from an RTL8139 include the FCS, so take a packet's length from its IP header.

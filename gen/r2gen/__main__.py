@@ -1,0 +1,5 @@
+import sys
+
+from r2gen.cli import main
+
+sys.exit(main())

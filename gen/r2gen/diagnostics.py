@@ -1,0 +1,88 @@
+"""Errors that point into the spec, printed the way a compiler prints them."""
+
+import difflib
+import re
+from collections.abc import Iterable
+from typing import NamedTuple
+
+# The same line ends as YAML 1.1, so that the parser's line numbers index this split.
+_LINE_END = re.compile("\r\n|[\r\n\x85\u2028\u2029]")
+_EXCERPT_WIDTH = 160
+# Looking for a close match reads every candidate, so a spec with countless errors gets only so many.
+_MAX_SUGGESTIONS = 100
+
+
+class UserError(Exception):
+    """Stops the command. The message is complete and ready to print."""
+
+
+class Location(NamedTuple):
+    """A stretch of one source line, counted from zero."""
+
+    line: int
+    column: int
+    width: int = 1
+
+
+class _Diagnostic(NamedTuple):
+    at: Location
+    message: str
+    notes: tuple[tuple[Location, str], ...]
+
+
+class Report:
+    """Collects the errors of one spec, so that a run shows them all."""
+
+    def __init__(self, file_name: str, text: str) -> None:
+        self._file_name = file_name
+        self._text = text
+        self._diagnostics: set[_Diagnostic] = set()
+        self.error_count = 0
+
+    def error(self, at: Location, message: str, *notes: tuple[Location, str]) -> None:
+        # A set, because an aliased node is checked once for each use.
+        self._diagnostics.add(_Diagnostic(at, message, notes))
+        self.error_count += 1
+
+    def conflict(self, one: Location, other: Location, message: str) -> None:
+        """Reports two places that cannot both stand, blaming the later."""
+        self.error(max(one, other), message, (min(one, other), "the other one is here"))
+
+    def closest(self, word: str, candidates: Iterable[str]) -> str | None:
+        if len(self._diagnostics) >= _MAX_SUGGESTIONS:
+            return None
+        by_folded_case = {candidate.lower(): candidate for candidate in sorted(candidates)}
+        matches = difflib.get_close_matches(word[:_EXCERPT_WIDTH].lower(), by_folded_case, n=1)
+        return by_folded_case[matches[0]] if matches else None
+
+    def unknown(self, at: Location, what: str, word: str, candidates: Iterable[str]) -> str | None:
+        """Reports a word that names nothing, and returns what was probably meant."""
+        meant = self.closest(word, candidates)
+        self.error(at, f"unknown {what} {quoted(word)}" + (f"; did you mean '{meant}'?" if meant else ""))
+        return meant
+
+    def failure(self) -> UserError:
+        lines = _LINE_END.split(self._text)
+        parts = []
+        for at, message, notes in sorted(self._diagnostics):
+            parts.append(self._render(lines, at, f"error: {message}"))
+            parts.extend(self._render(lines, note_at, f"note: {note}") for note_at, note in notes)
+        count = len(self._diagnostics)
+        return UserError("\n".join([*parts, f"{count} error{'' if count == 1 else 's'}"]))
+
+    def _render(self, lines: list[str], at: Location, message: str) -> str:
+        start = max(0, at.column - _EXCERPT_WIDTH * 3 // 4)
+        line = lines[at.line] if at.line < len(lines) else ""
+        excerpt = "".join(c if c.isprintable() else " " for c in line[start : start + _EXCERPT_WIDTH])
+        indent = at.column - start
+        caret = " " * indent + "^" + "~" * (min(at.width, len(excerpt) - indent) - 1)
+        number = f"{at.line + 1:5}"
+        return (
+            f"{self._file_name}:{at.line + 1}:{at.column + 1}: {message}\n"
+            f"{number} | {excerpt}\n{' ' * len(number)} | {caret}"
+        )
+
+
+def quoted(text: str) -> str:
+    """Quotes user text for a one-line message."""
+    return repr(text if len(text) <= 60 else text[:57] + "...")
