@@ -1,0 +1,5 @@
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(slirp REQUIRED IMPORTED_TARGET slirp)
+
+add_library(r2run_net STATIC host_network.cpp line.cpp pcap.cpp serial.cpp slirp.cpp tap.cpp)
+target_link_libraries(r2run_net PUBLIC r2run_common PRIVATE PkgConfig::slirp)

@@ -1,0 +1,203 @@
+#include "qemu/session.hpp"
+
+#include <unistd.h>
+
+#include <r2/detail/harness_protocol.hpp>
+
+#include "keyboard.hpp"
+#include "text.hpp"
+
+namespace r2run::qemu {
+namespace {
+
+using namespace std::chrono_literals;
+using r2::detail::HarnessEvent;
+
+constexpr auto boot_limit = 60s;
+constexpr auto output_interval = 10ms;
+constexpr auto menu_interval = 10ms;
+constexpr auto screen_interval = 100ms;
+
+} // namespace
+
+Session::Session(const Options& options, Peripherals& peripherals, InputScript& script,
+                 const StopSignals& signals, const Bytes* floppy_for_program)
+    : options_(options), peripherals_(peripherals), script_(script), signals_(signals),
+      floppy_for_program_(floppy_for_program), machine_(options, peripherals),
+      deadline_(Clock::now() + boot_limit) {}
+
+int Session::run() {
+    try {
+        Ending ending;
+        while (!ending) {
+            ending = step();
+        }
+        machine_.pause();
+        pass_output_on();
+        if (!kept_picture_ || machine_.text_screen().blank()) {
+            take_screenshot();
+        }
+        return *ending;
+    } catch (const Process::Ended& ended) {
+        pass_output_on();
+        report(ended.what());
+        return exit_code::signal_base + SIGHUP;
+    }
+}
+
+Session::Ending Session::step() {
+    const auto soon = Clock::now() + output_interval;
+    const auto input_due = std::max(script_.deadline(), Clock::now() + 1ms);
+    const Machine::Change change = machine_.wait(phase_ == Phase::running ? std::min(soon, input_due) : soon);
+    pass_output_on();
+    switch (change) {
+    case Machine::Change::paused:
+        return handle_harness_events();
+    case Machine::Change::powered_off:
+        return 0;
+    case Machine::Change::reset:
+        return fail("the machine was reset, by a triple fault or by the program", exit_code::signal_base + SIGSEGV);
+    case Machine::Change::none:
+        break;
+    }
+    if (const int signal = signals_.pending()) {
+        return exit_code::signal_base + signal;
+    }
+    if (const Ending ending = watch_screen()) {
+        return ending;
+    }
+    if (Clock::now() >= deadline_) {
+        return phase_ == Phase::running ? fail("timed out", exit_code::timed_out)
+                                        : fail("the kernel did not start the program", exit_code::refused);
+    }
+    if (phase_ == Phase::running) {
+        play_input();
+    }
+    return std::nullopt;
+}
+
+Session::Ending Session::watch_screen() {
+    if (Clock::now() < next_look_) {
+        return std::nullopt;
+    }
+    const TextScreen screen = machine_.text_screen();
+    next_look_ = Clock::now() + (phase_ == Phase::menu ? menu_interval : screen_interval);
+    if (phase_ == Phase::menu) {
+        if (screen.row_of("No bootable device")) {
+            return fail("the image does not boot", exit_code::refused);
+        }
+        choose_menu_entry(screen);
+        return std::nullopt;
+    }
+    std::optional<Fault> fault = screen.fault();
+    // The kernel calls a page fault a double fault, and in a graphics mode it cannot show anything.
+    if (machine_.page_faulted()) {
+        fault = Fault{.description = "page fault", .signal = SIGSEGV};
+    }
+    if (!fault) {
+        return std::nullopt;
+    }
+    static_cast<void>(machine_.wait(Clock::now() + screen_interval)); // Lets the kernel finish its report.
+    return fail("crashed: " + fault->description, exit_code::signal_base + fault->signal);
+}
+
+void Session::choose_menu_entry(const TextScreen& screen) {
+    if (!screen.row_of("highlighted entry will be executed")) { // GRUB draws this last.
+        return;
+    }
+    const std::string_view wanted = options_.graphics ? "(graphics)" : "(text mode)";
+    const auto row = screen.row_of(wanted);
+    if (!row) {
+        refuse("the image's boot menu has no entry marked {}", wanted);
+    }
+    const auto strike = [this](std::string_view name) {
+        KeyEvent key = keyboard::key_named(name);
+        machine_.play(key);
+        key.pressed = false;
+        machine_.play(key);
+    };
+    constexpr std::size_t first_entry_row = 4;
+    strike("home");
+    for (std::size_t selected = first_entry_row; selected < *row; ++selected) {
+        strike("down");
+    }
+    strike("enter");
+    phase_ = Phase::booting;
+    if (floppy_for_program_ == nullptr) {
+        start_program();
+    }
+}
+
+Session::Ending Session::handle_harness_events() {
+    unhandled_events_ += as_text(peripherals_.events.read_new());
+    if (unhandled_events_.size() < 2) { // gdb or the user paused the machine.
+        return std::nullopt;
+    }
+    const auto event = static_cast<HarnessEvent>(unhandled_events_[0]);
+    const auto value = static_cast<unsigned char>(unhandled_events_[1]);
+    unhandled_events_.erase(0, 2);
+    switch (event) {
+    case HarnessEvent::exited:
+        return value;
+    case HarnessEvent::keep_picture:
+        take_screenshot();
+        kept_picture_ = true;
+        break;
+    case HarnessEvent::started:
+        if (phase_ == Phase::booting) {
+            start_program();
+            if (options_.gdb) {
+                return std::nullopt;
+            }
+        }
+        break;
+    }
+    machine_.resume();
+    return std::nullopt;
+}
+
+void Session::start_program() {
+    if (floppy_for_program_ != nullptr) {
+        peripherals_.floppy.overwrite(*floppy_for_program_);
+    }
+    if (peripherals_.serial) { // Only now, since the kernel writes to COM1 while it boots.
+        machine_.connect_serial(peripherals_.serial);
+    }
+    if (options_.gdb) {
+        report(fmt::format("waiting for: gdb {} -ex 'target remote 127.0.0.1:{}'", options_.program.native(),
+                           options_.gdb_port));
+    }
+    deadline_ = options_.timeout ? Clock::now() + *options_.timeout : Clock::time_point::max();
+    phase_ = Phase::running;
+}
+
+void Session::pass_output_on() {
+    const Bytes output = peripherals_.output.read_new();
+    script_.observe(as_text(output));
+    write_all(STDOUT_FILENO, output, "standard output");
+}
+
+void Session::play_input() {
+    if (script_.deadline() <= Clock::now() && machine_.takes_input()) {
+        if (const auto event = script_.next(Clock::now())) {
+            std::visit([this](const auto& kind) { machine_.play(kind); }, *event);
+        }
+    }
+}
+
+void Session::take_screenshot() {
+    if (options_.screenshot) {
+        machine_.play(ScreenshotEvent{*options_.screenshot});
+    }
+}
+
+int Session::fail(std::string_view cause, int exit_code) {
+    machine_.pause();
+    pass_output_on();
+    const TextScreen screen = machine_.text_screen();
+    report(screen.blank() ? fmt::format("{}; the screen shows no text", cause)
+                          : fmt::format("{}; the screen shows:\n{}", cause, screen.text()));
+    return exit_code;
+}
+
+} // namespace r2run::qemu

@@ -1,0 +1,50 @@
+#pragma once
+
+#include "input_script.hpp"
+#include "options.hpp"
+#include "qemu/machine.hpp"
+
+namespace r2run::qemu {
+
+/// One boot: from the boot menu to the program's end.
+class Session {
+public:
+    /// With `floppy_for_program` set, the program has a harness, and gets that disk once it has been loaded.
+    Session(const Options& options, Peripherals& peripherals, InputScript& script, const StopSignals& signals,
+            const Bytes* floppy_for_program);
+
+    /// Returns r2run's exit code.
+    [[nodiscard]] int run();
+
+    [[nodiscard]] bool program_started() const { return phase_ == Phase::running; }
+
+private:
+    /// Each step gives the exit code if the run is over.
+    using Ending = std::optional<int>;
+
+    Ending step();
+    Ending watch_screen();
+    void choose_menu_entry(const TextScreen& screen);
+    Ending handle_harness_events();
+    void start_program();
+    void pass_output_on();
+    void play_input();
+    void take_screenshot();
+    int fail(std::string_view cause, int exit_code);
+
+    enum class Phase : std::uint8_t { menu, booting, running };
+
+    const Options& options_;
+    Peripherals& peripherals_;
+    InputScript& script_;
+    const StopSignals& signals_;
+    const Bytes* floppy_for_program_;
+    Machine machine_;
+    Phase phase_ = Phase::menu;
+    Clock::time_point deadline_;
+    Clock::time_point next_look_;
+    std::string unhandled_events_;
+    bool kept_picture_ = false;
+};
+
+} // namespace r2run::qemu

@@ -1,0 +1,73 @@
+#include "qemu/text_screen.hpp"
+
+#include <array>
+#include <csignal>
+
+#include "text.hpp"
+
+namespace r2run::qemu {
+namespace {
+
+constexpr std::byte red_on_black{0x0c};
+
+struct FaultText {
+    std::string_view on_screen;
+    std::string_view description;
+    int signal;
+};
+
+constexpr auto fault_texts = std::to_array<FaultText>({
+    {"KERNEL PANIC", "the kernel panicked", SIGABRT},
+    {"EXCEPTION: INVALID OPCODE", "invalid opcode", SIGILL},
+    {"EXCEPTION: GENERAL PROTECTION", "general protection fault", SIGSEGV},
+    {"EXCEPTION: DOUBLE FAULT", "double fault, which is how r2 shows a division by zero", SIGFPE},
+    {"EXCEPTION: ", "CPU exception", SIGSEGV},
+});
+
+} // namespace
+
+TextScreen::TextScreen(std::span<const std::byte> memory) {
+    for (std::size_t cell = 0; cell < memory.size() / 2; ++cell) {
+        if (cell % columns == 0) {
+            rows_.emplace_back();
+        }
+        const auto glyph = std::to_integer<unsigned char>(memory[2 * cell]);
+        const char stand_in = glyph == 0x00 || glyph == 0xff ? ' ' : '?';
+        const char character = std::isprint(glyph) != 0 ? static_cast<char>(glyph) : stand_in;
+        rows_.back().text += character;
+        rows_.back().red_text += memory[(2 * cell) + 1] == red_on_black ? character : ' ';
+    }
+}
+
+bool TextScreen::blank() const {
+    return std::ranges::all_of(rows_, [](const Row& row) { return trimmed(row.text).empty(); });
+}
+
+std::optional<std::size_t> TextScreen::row_of(std::string_view text) const {
+    const auto found = std::ranges::find_if(rows_, [&](const Row& row) { return row.text.contains(text); });
+    return found != rows_.end() ? std::optional<std::size_t>(found - rows_.begin()) : std::nullopt;
+}
+
+std::optional<Fault> TextScreen::fault() const {
+    // A report starts wherever the cursor was, so it may run over the end of a row.
+    std::string red_text;
+    for (const Row& row : rows_) {
+        red_text += row.red_text;
+    }
+    for (const FaultText& kind : fault_texts) {
+        if (red_text.contains(kind.on_screen)) {
+            return Fault{.description = std::string(kind.description), .signal = kind.signal};
+        }
+    }
+    return std::nullopt;
+}
+
+std::string TextScreen::text() const {
+    std::string lines;
+    for (const Row& row : rows_) {
+        lines += row.text.substr(0, row.text.find_last_not_of(' ') + 1) + '\n';
+    }
+    return lines.substr(0, lines.find_last_not_of('\n') + 1);
+}
+
+} // namespace r2run::qemu

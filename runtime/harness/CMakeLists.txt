@@ -1,0 +1,1 @@
+r2_sources(r2_runtime harness.cpp OPTIONS -Os)
