@@ -95,6 +95,12 @@ constants:
   max_tasks: {type: u32, value: 32, since: 3, basis: docs, doc: Scheduler slots. Levels 1 and 2 have 10.}
   receive_buffer_size: {type: u32, value: 2048, since: 1, basis: source, doc: Bytes that receiving a frame may write.}
   sector_size: {type: u32, value: 512, since: 1, basis: source, doc: Bytes of a floppy sector.}
+  first_program_pid: {type: u64, value: 4, since: 1, basis: source, doc: Level 1 gives lower PIDs to kernel tasks.}
+  loader_frames: {type: u64, value: 10, since: 1, basis: source, doc: "Level 1 reuses a launch's memory after so many more."}
+  loader_frames_with_arguments: {type: u64, value: 8, since: 1, basis: source, doc: The other frames lose argv.}
+  loader_safe_launches: {type: u64, value: 16, since: 1, basis: source, doc: Level 1 may panic after so many launches.}
+  loader_staging_start: {type: u64, value: 0x640000, since: 1, basis: source, doc: The lowest copy that `run_elf` makes.}
+  loader_staging_last: {type: u64, value: 0x7c0000, since: 1, basis: source, doc: The highest copy that `run_elf` makes.}
   free_slot: {type: u8, value: 0xff, since: 2, basis: docs, doc: Marks an unused entry of `slot_task`.}
   audio_ring_size: {type: u32, value: 130048, since: 3, basis: docs, doc: Bytes of PCM that can be queued.}
   capture_from_snapshot: {type: u32, value: 1, since: 3, basis: docs, doc: Set in the `flags` of `FbCaptureInfo` for a snapshot.}

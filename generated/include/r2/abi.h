@@ -176,8 +176,26 @@
 /// Set in the `flags` of `FbCaptureInfo` for a snapshot.
 #define R2_CAPTURE_FROM_SNAPSHOT (1)
 
+/// Level 1 gives lower PIDs to kernel tasks.
+#define R2_FIRST_PROGRAM_PID (4)
+
 /// Marks an unused entry of `slot_task`.
 #define R2_FREE_SLOT (255)
+
+/// Level 1 reuses a launch's memory after so many more.
+#define R2_LOADER_FRAMES (10)
+
+/// The other frames lose argv.
+#define R2_LOADER_FRAMES_WITH_ARGUMENTS (8)
+
+/// Level 1 may panic after so many launches.
+#define R2_LOADER_SAFE_LAUNCHES (16)
+
+/// The highest copy that `run_elf` makes.
+#define R2_LOADER_STAGING_LAST (0x7c0000)
+
+/// The lowest copy that `run_elf` makes.
+#define R2_LOADER_STAGING_START (0x640000)
 
 /// Words of a command line that arrive, the name included.
 #define R2_MAX_ARGUMENTS (8)

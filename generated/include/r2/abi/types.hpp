@@ -21,8 +21,26 @@ inline constexpr std::uint32_t audio_ring_size = 130048;
 /// Set in the `flags` of `FbCaptureInfo` for a snapshot.
 inline constexpr std::uint32_t capture_from_snapshot = 1;
 
+/// Level 1 gives lower PIDs to kernel tasks.
+inline constexpr std::uint64_t first_program_pid = 4;
+
 /// Marks an unused entry of `slot_task`.
 inline constexpr std::uint8_t free_slot = 255;
+
+/// Level 1 reuses a launch's memory after so many more.
+inline constexpr std::uint64_t loader_frames = 10;
+
+/// The other frames lose argv.
+inline constexpr std::uint64_t loader_frames_with_arguments = 8;
+
+/// Level 1 may panic after so many launches.
+inline constexpr std::uint64_t loader_safe_launches = 16;
+
+/// The highest copy that `run_elf` makes.
+inline constexpr std::uint64_t loader_staging_last = 0x7c0000;
+
+/// The lowest copy that `run_elf` makes.
+inline constexpr std::uint64_t loader_staging_start = 0x640000;
 
 /// Words of a command line that arrive, the name included.
 inline constexpr std::uint32_t max_arguments = 8;
