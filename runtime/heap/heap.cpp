@@ -47,15 +47,6 @@ std::span<std::byte> Heap::take_empty_region() noexcept {
     return {};
 }
 
-std::span<std::byte> Heap::abandon_region() noexcept {
-    const Region* region = regions_;
-    if (region == nullptr || region->older == nullptr) {
-        return {};
-    }
-    regions_ = region->older;
-    return region->memory;
-}
-
 Heap::Block* Heap::find_quickly(std::size_t size) const noexcept {
     std::size_t bin = bin_of(size);
     if (bins_[bin] != nullptr && bins_[bin]->size() >= size) {
@@ -99,10 +90,7 @@ void* Heap::allocate_aligned(std::size_t size, std::size_t boundary) noexcept {
     if (boundary <= alignment) {
         return allocate(size);
     }
-    if (size > max_size || boundary > max_size) {
-        return nullptr;
-    }
-    void* roomy = allocate_from_bins(block_size_for(size) + boundary + min_block);
+    void* roomy = allocate_from_bins(aligned_request(size, boundary));
     if (roomy == nullptr) {
         return nullptr;
     }

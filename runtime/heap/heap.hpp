@@ -27,9 +27,6 @@ public:
     /// Forgets one region that holds no live block, and returns it. The first region is never given up.
     [[nodiscard]] std::span<std::byte> take_empty_region() noexcept;
 
-    /// Forgets the newest region but the first, and returns it. The heap cannot be used afterwards.
-    [[nodiscard]] std::span<std::byte> abandon_region() noexcept;
-
     [[nodiscard]] bool has_regions() const noexcept { return regions_ != nullptr; }
 
     /// Null if no free block is large enough.
@@ -51,6 +48,13 @@ public:
 
     /// `boundary` is a power of two.
     [[nodiscard]] void* allocate_aligned(std::size_t size, std::size_t boundary) noexcept;
+
+    /// The plain request that `allocate_aligned` needs room for. Above `max_size` if either argument is.
+    [[nodiscard]] static constexpr std::size_t aligned_request(std::size_t size,
+                                                               std::size_t boundary) noexcept {
+        return size > max_size || boundary > max_size ? max_size + 1
+                                                      : block_size_for(size) + boundary + min_block;
+    }
 
     /// Whether `pointer`, which this heap once returned, is still allocated. Catches most double frees.
     [[nodiscard]] static bool is_live(void* pointer) noexcept {

@@ -17,6 +17,9 @@ struct Clock {
     /// Costs one syscall.
     [[nodiscard]] static time_point now() noexcept;
 
+    /// The step between two readings.
+    [[nodiscard]] static duration resolution() noexcept;
+
     /// Stops the whole program, every task included, and never returns before `deadline`.
     static void block_until(time_point deadline) noexcept;
 

@@ -1,10 +1,11 @@
 #pragma once
 
-#include <cstdint>
 #include <expected>
 #include <string>
 #include <system_error>
 #include <type_traits>
+
+#include <r2/abi/error.hpp>
 
 namespace r2 {
 
@@ -48,7 +49,7 @@ public:
     ErrorCategory& operator=(const ErrorCategory&) = delete;
 
     // Leaves the category alive, so that codes still work in the destructors of other statics.
-    constexpr ~ErrorCategory() {} // NOLINT(modernize-use-equals-default)
+    constexpr ~ErrorCategory() {}
 
     [[nodiscard]] std::error_code code(Enum error) const noexcept {
         return {static_cast<int>(error), category_};
@@ -81,8 +82,6 @@ private:
 };
 
 namespace abi {
-
-enum class Error : std::int64_t;
 
 /// Lets a kernel error convert to `std::error_code`, where it equals the nearest `std::errc`.
 [[nodiscard]] std::error_code make_error_code(Error error) noexcept;

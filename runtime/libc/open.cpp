@@ -1,0 +1,122 @@
+#include <fcntl.h>
+#include <unistd.h>
+
+#include <algorithm>
+
+#include "../core/try.hpp"
+#include "file_calls.hpp"
+
+namespace r2::libc {
+namespace {
+
+class FileDescriptor final : public Descriptor {
+public:
+    Result<> open(const char* path, fs::Mode mode) {
+        file_ = R2_TRY(fs::File::open(path, mode));
+        is_read_only_ = !R2_TRY(fs::detail::Path().follow(file_.path())).is_on_fat();
+        return {};
+    }
+
+    ssize_t read(std::span<std::byte> buffer) noexcept override {
+        return c_call([&] { return file_.read(buffer); });
+    }
+
+    ssize_t write(std::span<const std::byte> data) noexcept override {
+        return c_call([&] { return file_.write(data); }) == 0 ? std::ssize(data) : -1;
+    }
+
+    off_t seek(off_t offset, int origin) noexcept override {
+        return c_call([&]() -> Result<off_t> {
+            off_t target = 0;
+            if (__builtin_add_overflow(R2_TRY(base_for(origin)), offset, &target) || target < 0) {
+                return fail(std::errc::invalid_argument);
+            }
+            file_.seek(static_cast<std::uint64_t>(target));
+            return target;
+        });
+    }
+
+    int describe(struct stat& status) noexcept override {
+        return c_call([&]() -> Result<> {
+            status = to_stat(file_.path(), {.is_read_only = is_read_only_, .size = R2_TRY(file_.size())});
+            return {};
+        });
+    }
+
+    int resize(off_t size) noexcept override {
+        return size < 0 ? fail_with(EINVAL)
+                        : c_call([&] { return file_.resize(static_cast<std::uint64_t>(size)); });
+    }
+
+    int sync() noexcept override {
+        return c_call([&] { return file_.sync(); });
+    }
+
+    // A stream's destructor drops the error, and on level 1 this is where most files fail.
+    int close() noexcept override {
+        return c_call([&]() -> Result<> {
+            const fs::detail::Path path = R2_TRY(fs::detail::Path().follow(file_.path()));
+            const Result<> closed = file_.close();
+            if (!closed) {
+                fs::detail::report_loss(path.text(), closed.error());
+            }
+            return closed;
+        });
+    }
+
+private:
+    Result<std::uint64_t> base_for(int origin) {
+        switch (origin) {
+        case SEEK_SET: return 0;
+        case SEEK_CUR: return file_.position();
+        case SEEK_END: return file_.size();
+        default: return fail(std::errc::invalid_argument);
+        }
+    }
+
+    fs::File file_;
+    bool is_read_only_ = false;
+};
+
+fs::Mode mode_for(int flags) {
+    const auto has = [flags](int flag) { return (flags & flag) == flag; };
+    return {.read = (flags & O_ACCMODE) != O_WRONLY,
+            .write = (flags & O_ACCMODE) != O_RDONLY,
+            .append = has(O_APPEND),
+            .create = has(O_CREAT),
+            .truncate = has(O_TRUNC),
+            .exclusive = has(O_CREAT | O_EXCL)};
+}
+
+} // namespace
+
+struct stat to_stat(std::string_view absolute_path, const fs::Status& status) noexcept {
+    std::array<char, fs::detail::Path::max_length> folded{};
+    const auto* end = std::ranges::transform(absolute_path, folded.data(), fs::detail::to_upper).out;
+    struct stat result{};
+    result.st_ino = std::hash<std::string_view>()({folded.data(), end});
+    result.st_mode =
+        (status.is_directory ? S_IFDIR | 0555 : S_IFREG | 0444) | (status.is_read_only ? 0 : 0222);
+    result.st_nlink = 1;
+    result.st_size = static_cast<off_t>(status.size);
+    result.st_blksize = 32 * 1024; // stdio's buffer
+    result.st_blocks = (result.st_size + 511) / 512;
+    return result;
+}
+
+} // namespace r2::libc
+
+extern "C" int open(const char* path, int flags, ...) {
+    using namespace r2;
+    return static_cast<int>(libc::c_call([&]() -> Result<long> {
+        const auto slot =
+            std::find(libc::descriptors.begin() + libc::first_file, libc::descriptors.end(), nullptr);
+        if (slot == libc::descriptors.end()) {
+            return fail(std::errc::too_many_files_open);
+        }
+        auto descriptor = std::make_unique<libc::FileDescriptor>();
+        R2_TRY(descriptor->open(path, libc::mode_for(flags)));
+        *slot = descriptor.release();
+        return slot - libc::descriptors.begin();
+    }));
+}
