@@ -70,8 +70,9 @@ inline constexpr Mode append{.write = true, .append = true, .create = true};
 } // namespace mode
 
 namespace detail {
+class Draft;
 class OpenFile;
-}
+} // namespace detail
 
 /// An open file. Writes go to the disk at once, except on level 1, where they wait for `close`.
 class File {
@@ -116,7 +117,7 @@ public:
     [[nodiscard]] std::string_view path() const noexcept;
 
 private:
-    [[nodiscard]] Result<> require(bool permitted) const;
+    void close_or_report() noexcept;
 
     std::shared_ptr<detail::OpenFile> file_;
     Mode mode_;
@@ -143,10 +144,9 @@ public:
     [[nodiscard]] Result<> commit();
 
 private:
-    class Draft;
-    explicit Replacement(std::unique_ptr<Draft> draft) noexcept;
+    explicit Replacement(std::unique_ptr<detail::Draft> draft) noexcept;
 
-    std::unique_ptr<Draft> draft_;
+    std::unique_ptr<detail::Draft> draft_;
 };
 
 [[nodiscard]] Result<std::vector<std::byte>> read_file(std::string_view path);

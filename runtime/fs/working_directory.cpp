@@ -1,0 +1,98 @@
+#include "working_directory.hpp"
+
+#include <optional>
+
+#include "../core/retry.hpp"
+#include "../core/try.hpp"
+#include "fat_entries.hpp"
+
+namespace r2::fs::detail {
+namespace {
+
+constinit std::optional<Path> own_directory;
+
+Result<abi::SysInfo> read_settings() {
+    return r2::detail::retry_while_locked(abi::sysinfo_read);
+}
+
+// Below level 3 the path that the kernel shows can be relative, cut or stale. Only the cluster is reliable.
+Result<Path> machine_directory(const abi::SysInfo& settings) {
+    if (!abi::has_level_3() && settings.system_path_cluster != 0) {
+        Result<Path> found = fail(Error::directory_too_large);
+        R2_TRY(walk_floppy([&](const Path& parent, const abi::FatEntry& entry) {
+            if (is_directory(entry) && entry.start_cluster == settings.system_path_cluster) {
+                found = parent.child(name_of(entry));
+            }
+        }));
+        return found;
+    }
+    const Path shown = Path().follow(settings.system_path_view()).value_or(Path());
+    const bool is_meant = shown.is_mounted() && (abi::has_level_3() || !shown.is_on_fat());
+    return is_meant ? shown : Path::floppy().value_or(Path());
+}
+
+// Level 1 reports success without moving while its settings are locked.
+Result<> change_to(std::string_view text) {
+    return r2::detail::retry_while_locked([text]() -> abi::Result<void> {
+        if (auto changed = abi::chdir(text.data()); !changed) {
+            return changed;
+        }
+        const auto settings = abi::sysinfo_read();
+        if (!settings || !same_name(settings->system_path_view(), text)) {
+            return std::unexpected(abi::Error::busy);
+        }
+        return {};
+    });
+}
+
+Result<> enter(const Path& directory) {
+    if (directory.text().size() <= sizeof abi::SysInfo::system_path) {
+        return change_to(directory.text());
+    }
+    R2_TRY(enter(directory.parent()));
+    return change_to(directory.name());
+}
+
+} // namespace
+
+Result<Path> working_directory() {
+    if (!own_directory) {
+        own_directory = R2_TRY(machine_directory(R2_TRY(read_settings())));
+    }
+    return *own_directory;
+}
+
+void set_working_directory(const Path& directory) noexcept {
+    own_directory = directory;
+}
+
+Result<Path> resolve(std::string_view path) {
+    if (path.empty()) {
+        return fail(std::errc::no_such_file_or_directory);
+    }
+    return (path.starts_with('/') ? Path() : R2_TRY(working_directory())).follow(path);
+}
+
+Result<> with_kernel_name(const Path& path, const std::function<abi::Result<void>(const char*)>& syscall) {
+    const Path copy = path;
+    const Path directory = path.parent();
+    if (abi::has_level_3() || !path.is_on_fat() || directory.is_mount_point()) {
+        return syscall(copy.c_str());
+    }
+    const abi::SysInfo before = R2_TRY(read_settings());
+    const Path previous = R2_TRY(machine_directory(before));
+
+    Result<> result = enter(directory);
+    if (result) {
+        result = syscall(copy.name().data());
+    }
+
+    R2_TRY(enter(previous));
+    if (before.system_path_view() == "/") {
+        // Only the shell's prompt depends on this.
+        static_cast<void>(abi::chdir("/"));
+    }
+    return result;
+}
+
+} // namespace r2::fs::detail
