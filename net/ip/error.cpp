@@ -22,16 +22,19 @@ ErrorDescription describe(Error error) {
     case Error::connection_aborted: return {"connection aborted", errc::connection_aborted};
     case Error::timed_out: return {"the peer did not answer in time", errc::timed_out};
     case Error::closed_for_writing: return {"the connection is closed for writing", errc::broken_pipe};
+    case Error::unexpected_end: return {"the peer ended the stream too early"};
     case Error::no_network_card: return {"no network card", errc::no_such_device};
     case Error::not_the_driver:
         return {"another program is the network driver, so only TCP works", errc::operation_not_permitted};
-    case Error::no_address: return {"no IP address: no DHCP server answered", errc::network_down};
+    case Error::no_address: return {"no IP address was given, stored or offered by DHCP", errc::network_down};
     case Error::no_name_server: return {"no name server is known"};
     case Error::invalid_name: return {"invalid host name", errc::invalid_argument};
     case Error::name_not_found: return {"no such host"};
     case Error::no_address_for_name: return {"the host has no IPv4 address"};
     case Error::name_server_failure: return {"the name server failed or refused"};
     case Error::malformed_reply: return {"malformed reply", errc::bad_message};
+    case Error::name_server_silent: return {"no name server answered", errc::timed_out};
+    case Error::already_open: return {"the program has this link open already", errc::device_or_resource_busy};
     }
     return {};
 }

@@ -27,6 +27,7 @@ enum class Error : unsigned char {
     connection_aborted,
     timed_out,
     closed_for_writing,
+    unexpected_end,
 
     no_network_card,
     not_the_driver,
@@ -38,6 +39,9 @@ enum class Error : unsigned char {
     no_address_for_name,
     name_server_failure,
     malformed_reply,
+    name_server_silent,
+
+    already_open,
 };
 
 [[nodiscard]] std::error_code make_error_code(Error error) noexcept;
