@@ -18,7 +18,7 @@ SECTIONS {
     . = r2_region_image_start;
 
     /* A page that the simulator protects, a page of canary, then the stack itself. */
-    .stack (NOLOAD) : ALIGN(4K) {
+    .stack (NOLOAD) : {
         __r2_stack_guard = .;
         . += 4K;
         __r2_stack_canary = .;
@@ -46,6 +46,9 @@ SECTIONS {
     /* A store to a page that holds code is very slow under QEMU. */
     . = ALIGN(4K);
     .data : {
+        *(.data .data.* .got .got.plt)
+
+        . = ALIGN(8);
         __init_array_start = .;
         KEEP(*(.preinit_array))
         KEEP(*(SORT_BY_INIT_PRIORITY(.init_array.*)))
@@ -59,8 +62,6 @@ SECTIONS {
         /* Stands in for the FS segment. Thread-local variables lie at negative offsets from its value. */
         __r2_thread_pointer = .;
         QUAD(ALIGN(__r2_tls_end, MAX(ALIGNOF(.tdata), ALIGNOF(.tbss))))
-
-        *(.data .data.* .got .got.plt)
     } :data
     .r2.harness : { *(.r2.harness) }
 
