@@ -110,7 +110,8 @@ void HostFolder::write_back(const FileTree& after) {
         refuse("cannot save the program's files in {}:{}", root_.native(), failures);
     }
     std::vector<std::string> gone;
-    std::ranges::set_difference(files_ | std::views::keys, after | std::views::keys, std::back_inserter(gone));
+    std::ranges::set_difference(files_ | std::views::keys, after | std::views::keys,
+                                std::back_inserter(gone));
     for (const std::string& key : gone) {
         remove(key);
     }

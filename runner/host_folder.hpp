@@ -20,8 +20,8 @@ inline constexpr std::size_t floppy_capacity = std::size_t{2847} * 512;
 
 [[nodiscard]] bool is_short_name_character(char character);
 
-/// Makes one harmless path component of a directory entry's space-padded fields. The kernel lets any byte into
-/// a name, slashes included; those that FAT forbids become %XX.
+/// Makes one harmless path component of a directory entry's space-padded fields. The kernel lets any byte
+/// into a name, slashes included; those that FAT forbids become %XX.
 [[nodiscard]] std::string host_name(std::string_view base, std::string_view extension);
 
 /// A volume's contents by path, such as "SUB/A.TXT". An entry without bytes is a directory.
@@ -29,8 +29,9 @@ using FileTree = std::map<std::string, std::optional<Bytes>>;
 
 class HostFolder {
 public:
-    /// Reads the folder. It leaves out, with a warning, what FAT cannot hold: names that are not 8.3, symbolic
-    /// links and special files. It refuses more than `capacity` bytes, and names that differ only in case.
+    /// Reads the folder. It leaves out, with a warning, what FAT cannot hold: names that are not 8.3,
+    /// symbolic links and special files. It refuses more than `capacity` bytes, and names that differ only in
+    /// case.
     HostFolder(std::filesystem::path root, std::size_t capacity);
 
     [[nodiscard]] const FileTree& files() const { return files_; }

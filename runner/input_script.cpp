@@ -140,8 +140,8 @@ InputScript InputScript::parse(std::string_view text) {
     }
     InputScript script;
     script.steps_ = parser.take_steps();
-    script.expectations_left_ = static_cast<std::size_t>(
-        std::ranges::count_if(script.steps_, [](const Step& s) { return std::holds_alternative<Expect>(s); }));
+    script.expectations_left_ = static_cast<std::size_t>(std::ranges::count_if(
+        script.steps_, [](const Step& s) { return std::holds_alternative<Expect>(s); }));
     return script;
 }
 

@@ -158,7 +158,8 @@ std::vector<const Option*> apply_options(std::span<const std::string>& words, Op
     for (const Option& entry : all_options) {
         // Distinct values make getopt refuse an ambiguous abbreviation.
         const int value = std::numeric_limits<unsigned char>::max() + static_cast<int>(table.size());
-        table.push_back({entry.name, entry.value_name.empty() ? no_argument : required_argument, nullptr, value});
+        table.push_back(
+            {entry.name, entry.value_name.empty() ? no_argument : required_argument, nullptr, value});
     }
     table.emplace_back();
 

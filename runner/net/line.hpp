@@ -12,7 +12,8 @@ namespace r2run::net {
 
 using Frame = std::span<const std::byte>;
 
-/// One direction of a link. It does no I/O and reads no clock; the nth frame's fate depends on the seed alone.
+/// One direction of a link. It does no I/O and reads no clock; the nth frame's fate depends on the seed
+/// alone.
 class Line {
 public:
     /// Frames beyond this many are lost, as in any switch.

@@ -165,9 +165,9 @@ private:
 
     unsigned write_directory(const std::string& key, unsigned parent) {
         const unsigned cluster = allocate((children_[key].size() + 2) * sizeof(FatEntry));
-        const auto entries = write_children(
-            key, cluster,
-            {make_entry(".", directory_attribute, cluster, 0), make_entry("..", directory_attribute, parent, 0)});
+        const auto entries = write_children(key, cluster,
+                                            {make_entry(".", directory_attribute, cluster, 0),
+                                             make_entry("..", directory_attribute, parent, 0)});
         store(cluster_offset(cluster), std::span(entries));
         return cluster;
     }

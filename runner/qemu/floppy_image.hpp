@@ -11,8 +11,8 @@ namespace r2run::qemu {
 
 /// Reads an image that make_floppy(before) made and a kernel has since written to.
 ///
-/// The level 1 kernel can damage the allocation table. An entry that cannot be read whole is reported, and keeps
-/// what it had in `before`.
+/// The level 1 kernel can damage the allocation table. An entry that cannot be read whole is reported, and
+/// keeps what it had in `before`.
 [[nodiscard]] FileTree read_floppy(std::span<const std::byte> image, const FileTree& before);
 
 } // namespace r2run::qemu

@@ -35,7 +35,8 @@ std::vector<std::string> command_for(const Options& options, const Peripherals& 
         add("-drive", fmt::format("if=none,id={},media=cdrom,format=raw,file=/dev/fd/{}", id, share(image)));
         add("-device", fmt::format("ide-cd,drive={},{}", id, place));
     };
-    add_cd(peripherals.boot_cd, "boot", peripherals.data_cd ? "bus=ide.0,bootindex=0" : "bus=ide.1,bootindex=0");
+    add_cd(peripherals.boot_cd, "boot",
+           peripherals.data_cd ? "bus=ide.0,bootindex=0" : "bus=ide.1,bootindex=0");
     if (peripherals.data_cd) {
         add_cd(peripherals.data_cd->fd(), "data", "bus=ide.1");
     }

@@ -23,7 +23,8 @@ Bytes instrumented(const ElfImage& image) {
         program[flag] = std::byte{1};
     }
     if (program.size() >= floppy_capacity) {
-        refuse("the program's {} bytes do not fit on the floppy that the kernel loads it from", program.size());
+        refuse("the program's {} bytes do not fit on the floppy that the kernel loads it from",
+               program.size());
     }
     return program;
 }

@@ -13,8 +13,8 @@ namespace r2run::qemu {
 namespace {
 
 /// The two floppies of a run. The kernel loads the program from the first, and the harness then has it
-/// exchanged, so that the program finds the user's files and no others, as in the simulator. A program without
-/// a harness has to share one floppy with them.
+/// exchanged, so that the program finds the user's files and no others, as in the simulator. A program
+/// without a harness has to share one floppy with them.
 class Floppies {
 public:
     Floppies(const Options& options, const ElfImage& image)
@@ -68,9 +68,10 @@ private:
 
 int run(const Options& options, const ElfImage& image, InputScript& script) {
     if (!has_harness(image) && !options.timeout && !options.window && !options.gdb) {
-        refuse("{} was not linked with this SDK's runtime, so on the real kernel it cannot report its output or "
-               "its end. Give --timeout to see the screen after that long, or --window",
-               options.program.native());
+        refuse(
+            "{} was not linked with this SDK's runtime, so on the real kernel it cannot report its output or "
+            "its end. Give --timeout to see the screen after that long, or --window",
+            options.program.native());
     }
     Floppies floppies(options, image);
     Peripherals peripherals;

@@ -22,8 +22,12 @@ constexpr auto screen_interval = 100ms;
 
 Session::Session(const Options& options, Peripherals& peripherals, InputScript& script,
                  const StopSignals& signals, const Bytes* floppy_for_program)
-    : options_(options), peripherals_(peripherals), script_(script), signals_(signals),
-      floppy_for_program_(floppy_for_program), machine_(options, peripherals),
+    : options_(options),
+      peripherals_(peripherals),
+      script_(script),
+      signals_(signals),
+      floppy_for_program_(floppy_for_program),
+      machine_(options, peripherals),
       deadline_(Clock::now() + boot_limit) {}
 
 int Session::run() {
@@ -51,14 +55,12 @@ Session::Ending Session::step() {
     const Machine::Change change = machine_.wait(phase_ == Phase::running ? std::min(soon, input_due) : soon);
     pass_output_on();
     switch (change) {
-    case Machine::Change::paused:
-        return handle_harness_events();
-    case Machine::Change::powered_off:
-        return 0;
+    case Machine::Change::paused: return handle_harness_events();
+    case Machine::Change::powered_off: return 0;
     case Machine::Change::reset:
-        return fail("the machine was reset, by a triple fault or by the program", exit_code::signal_base + SIGSEGV);
-    case Machine::Change::none:
-        break;
+        return fail("the machine was reset, by a triple fault or by the program",
+                    exit_code::signal_base + SIGSEGV);
+    case Machine::Change::none: break;
     }
     if (const int signal = signals_.pending()) {
         return exit_code::signal_base + signal;
@@ -137,8 +139,7 @@ Session::Ending Session::handle_harness_events() {
     const auto value = static_cast<unsigned char>(unhandled_events_[1]);
     unhandled_events_.erase(0, 2);
     switch (event) {
-    case HarnessEvent::exited:
-        return value;
+    case HarnessEvent::exited: return value;
     case HarnessEvent::keep_picture:
         take_screenshot();
         kept_picture_ = true;
