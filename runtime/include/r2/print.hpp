@@ -24,8 +24,9 @@ void vprint(fmt::string_view format, fmt::format_args arguments, HexFloatPrinter
 template <typename... Args>
 struct CheckedFormat {
     template <std::convertible_to<std::string_view> Text>
-    consteval CheckedFormat(const Text& literal) : text(fmt::format_string<Args...>(literal)) {
+    consteval CheckedFormat(const Text& literal) : text(std::string_view(literal)) {
         const std::string_view view = literal;
+        static_cast<void>(fmt::format_string<Args...>(view));
         if (!view.contains("a}") && !view.contains("A}")) {
             hex_floats = nullptr;
         }
