@@ -88,7 +88,8 @@ struct Event {
     std::uint32_t value = 0;
 };
 
-void read_channel_message(Reader& track, std::uint32_t status, std::uint64_t tick, std::vector<Event>& events) {
+void read_channel_message(Reader& track, std::uint32_t status, std::uint64_t tick,
+                          std::vector<Event>& events) {
     enum Kind : std::uint8_t { note_off = 8, note_on = 9, control = 11, program = 12, pressure = 13 };
     constexpr std::uint8_t all_sound_off = 120;
     constexpr std::uint8_t all_notes_off = 123;
@@ -101,7 +102,8 @@ void read_channel_message(Reader& track, std::uint32_t status, std::uint64_t tic
         return;
     }
     if (kind == note_on || kind == note_off) {
-        events.push_back({tick, kind == note_on && second > 0 ? Action::key_down : Action::key_up, channel, first});
+        events.push_back(
+            {tick, kind == note_on && second > 0 ? Action::key_down : Action::key_up, channel, first});
     } else if (kind == control && (first == all_sound_off || first == all_notes_off)) {
         events.push_back({tick, Action::all_keys_up, channel});
     }

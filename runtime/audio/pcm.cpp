@@ -1,10 +1,9 @@
+#include "../core/try.hpp"
+
 #include <r2/audio/pcm.hpp>
 #include <r2/task/time.hpp>
 
 #include <algorithm>
-
-// Only whoever has opened the stream may use it.
-// NOLINTBEGIN(readability-convert-member-functions-to-static)
 
 namespace r2::audio {
 namespace {
@@ -22,30 +21,22 @@ Result<PcmStream> PcmStream::open(SampleRate rate) noexcept {
     if (stream.in_use()) {
         return fail(std::errc::device_or_resource_busy);
     }
-    if (const auto opened = abi::audio_open(rate); !opened) {
-        return fail(opened.error());
-    }
+    R2_TRY(abi::audio_open(rate));
     return PcmStream(detail::Lease(stream));
 }
 
 Result<std::size_t> PcmStream::write_some(std::span<const StereoSample> samples) noexcept {
-    const auto waiting = queued();
-    if (!waiting) {
-        return waiting;
-    }
+    const auto waiting = R2_TRY(queued());
     // Offering no more than fits keeps the kernel from taking half a sample.
-    const std::size_t count = std::min(samples.size(), ring_samples - std::min(*waiting, ring_samples));
+    const std::size_t count = std::min(samples.size(), ring_samples - std::min(waiting, ring_samples));
     if (count == 0) {
         return 0;
     }
-    const auto taken = abi::audio_write(std::as_bytes(samples.first(count)));
-    if (!taken) {
-        return fail(taken.error());
-    }
-    if ((taken->empty() && *waiting == 0) || taken->size() % sizeof(StereoSample) != 0) {
+    const auto taken = R2_TRY(abi::audio_write(std::as_bytes(samples.first(count))));
+    if ((taken == 0 && waiting == 0) || taken % sizeof(StereoSample) != 0) {
         return fail(Error::stream_lost);
     }
-    return taken->size() / sizeof(StereoSample);
+    return taken / sizeof(StereoSample);
 }
 
 task<Result<>> PcmStream::write(std::span<const StereoSample> samples) {
@@ -76,11 +67,8 @@ task<Result<>> PcmStream::drain() {
 }
 
 Result<std::size_t> PcmStream::queued() const noexcept {
-    const auto bytes = abi::audio_queued();
-    if (!bytes) {
-        return fail(bytes.error());
-    }
-    return (*bytes + sizeof(StereoSample) - 1) / sizeof(StereoSample);
+    const auto bytes = R2_TRY(abi::audio_queued());
+    return (bytes + sizeof(StereoSample) - 1) / sizeof(StereoSample);
 }
 
 Result<> PcmStream::pause() noexcept {
@@ -92,5 +80,3 @@ Result<> PcmStream::resume() noexcept {
 }
 
 } // namespace r2::audio
-
-// NOLINTEND(readability-convert-member-functions-to-static)

@@ -79,7 +79,8 @@ Result<> Speaker::start(int hertz) noexcept {
 }
 
 Result<> Speaker::play(Melody melody) {
-    if (!std::ranges::all_of(melody, [](const Note& note) { return note.hertz == 0 || is_audible(note.hertz); })) {
+    if (!std::ranges::all_of(melody,
+                             [](const Note& note) { return note.hertz == 0 || is_audible(note.hertz); })) {
         return fail(Error::inaudible);
     }
     std::erase_if(melody, [](const Note& note) { return note.length <= 0ms; });

@@ -9,7 +9,6 @@ namespace {
 /// The kernel stores scancodes in a subscriber's mailbox, and level 1 does so in whichever program is
 /// running. This byte is the same in every program and lies in no program's stack, so that harms nobody.
 std::uint8_t& mailbox() noexcept {
-    // NOLINTNEXTLINE(performance-no-int-to-ptr)
     return *reinterpret_cast<std::uint8_t*>(abi::regions::stacks.end - 1);
 }
 
@@ -34,7 +33,6 @@ abi::Result<KeySubscription> KeySubscription::open() noexcept {
     return KeySubscription(Lease(keyboard));
 }
 
-// NOLINTNEXTLINE(readability-convert-member-functions-to-static): only a subscriber may ask
 std::optional<input::KeyEvent> KeySubscription::poll() noexcept {
     while (true) {
         if (stream.unread.empty()) {
@@ -51,7 +49,6 @@ std::optional<input::KeyEvent> KeySubscription::poll() noexcept {
     }
 }
 
-// NOLINTNEXTLINE(readability-convert-member-functions-to-static): only a subscriber may ask
 bool KeySubscription::is_down(input::Key key) const noexcept {
     return stream.decoder.is_down(key);
 }

@@ -1,13 +1,12 @@
+#include "../core/try.hpp"
+
 #include <r2/input/keyboard.hpp>
 
 namespace r2::input {
 
 Result<Keyboard> Keyboard::open() {
-    auto keys = detail::KeySubscription::open();
-    if (!keys) {
-        return fail(keys.error());
-    }
-    return Keyboard(std::move(*keys));
+    auto keys = R2_TRY(detail::KeySubscription::open());
+    return Keyboard(std::move(keys));
 }
 
 KeyEvent Keyboard::read() {

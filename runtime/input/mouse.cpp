@@ -1,3 +1,5 @@
+#include "../core/try.hpp"
+
 #include <r2/input/mouse.hpp>
 
 #include <utility>
@@ -39,9 +41,7 @@ Result<Mouse> Mouse::open() {
     if (mouse.in_use()) {
         return fail(std::errc::device_or_resource_busy);
     }
-    if (const auto subscribed = abi::mouse_subscribe(); !subscribed) {
-        return fail(subscribed.error());
-    }
+    R2_TRY(abi::mouse_subscribe());
     return Mouse(Subscription(detail::Lease(mouse)));
 }
 

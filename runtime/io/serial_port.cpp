@@ -1,9 +1,8 @@
+#include "../core/try.hpp"
+
 #include <r2/abi.hpp>
 #include <r2/io.hpp>
 #include <r2/task/time.hpp>
-
-// Only whoever has opened the port may use it.
-// NOLINTBEGIN(readability-convert-member-functions-to-static)
 
 namespace r2::io {
 namespace {
@@ -16,9 +15,7 @@ Result<SerialPort> SerialPort::open() noexcept {
     if (com1.in_use()) {
         return fail(std::errc::device_or_resource_busy);
     }
-    if (const auto ready = abi::serial_init(); !ready) {
-        return fail(ready.error());
-    }
+    R2_TRY(abi::serial_init());
     return SerialPort(detail::Lease(com1));
 }
 
@@ -45,13 +42,9 @@ task<std::size_t> SerialPort::read(std::span<std::byte> buffer) {
 
 Result<> SerialPort::write(std::span<const std::byte> data) noexcept {
     for (const std::byte byte : data) {
-        if (const auto sent = abi::serial_write(std::to_integer<std::uint32_t>(byte)); !sent) {
-            return fail(sent.error());
-        }
+        R2_TRY(abi::serial_write(std::to_integer<std::uint32_t>(byte)));
     }
     return {};
 }
 
 } // namespace r2::io
-
-// NOLINTEND(readability-convert-member-functions-to-static)

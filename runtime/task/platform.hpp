@@ -12,7 +12,4 @@ namespace r2::detail::platform {
 
 void block_until(Clock::time_point deadline) noexcept;
 
-/// Ends the program if the stack has overflowed.
-void check_stack() noexcept;
-
 } // namespace r2::detail::platform

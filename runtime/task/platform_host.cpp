@@ -18,7 +18,4 @@ void block_until(Clock::time_point deadline) noexcept {
     std::this_thread::sleep_for(deadline - now());
 }
 
-// The host has guard pages.
-void check_stack() noexcept {}
-
 } // namespace r2::detail::platform

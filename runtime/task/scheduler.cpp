@@ -1,6 +1,6 @@
-#include "platform.hpp"
 #include "timers.hpp"
 
+#include <r2/detail/stack.hpp>
 #include <r2/task/job.hpp>
 #include <r2/task/scheduler.hpp>
 
@@ -26,7 +26,7 @@ constexpr std::size_t turns_per_round = 128;
 struct Scheduler {
     detail::List<Poller> pollers;
     detail::List<Poller> unpolled; ///< those still to come in this round
-    Frame* doomed = nullptr; ///< the running chain's root, if it is to be destroyed when it stops
+    Frame* doomed = nullptr;       ///< the running chain's root, if it is to be destroyed when it stops
     std::size_t live = 0;
     bool active = false;
 };
@@ -76,7 +76,7 @@ void take_turn() noexcept {
         frame = std::exchange(run_queue.successor, nullptr);
     } while (frame != nullptr);
     run_queue.running = nullptr;
-    detail::platform::check_stack();
+    detail::check_stack();
     if (scheduler.doomed != nullptr) {
         destroy_root(*std::exchange(scheduler.doomed, nullptr));
     }
@@ -138,7 +138,8 @@ Clock::time_point poll() {
         return next;
     }
     // Enough for every task to run, yet bounded, since tasks can keep each other busy for ever.
-    for (std::size_t turns = scheduler.live + turns_per_round; turns > 0 && !run_queue.ready.empty(); --turns) {
+    for (std::size_t turns = scheduler.live + turns_per_round; turns > 0 && !run_queue.ready.empty();
+         --turns) {
         take_turn();
     }
     next = serve_events();

@@ -21,7 +21,9 @@ struct Interval {
         return {std::max(first, other.first), std::min(last, other.last)};
     }
 
-    [[nodiscard]] Interval shifted(Wide distance) const noexcept { return {first + distance, last + distance}; }
+    [[nodiscard]] Interval shifted(Wide distance) const noexcept {
+        return {first + distance, last + distance};
+    }
     [[nodiscard]] bool empty() const noexcept { return last <= first; }
     [[nodiscard]] std::size_t size() const noexcept { return static_cast<std::size_t>(last - first); }
 };
@@ -78,7 +80,8 @@ void trace_flat_line(Point from, Point to, Interval visible, Plot plot) noexcept
 Wide crossing(Point upper, Point lower, Wide y) noexcept {
     const auto run = static_cast<std::uint64_t>(std::abs(Wide{lower.x} - upper.x));
     const auto rise = static_cast<std::uint64_t>(Wide{lower.y} - upper.y);
-    const auto distance = static_cast<Wide>((run * static_cast<std::uint64_t>(y - upper.y) + rise / 2) / rise);
+    const auto distance =
+        static_cast<Wide>((run * static_cast<std::uint64_t>(y - upper.y) + rise / 2) / rise);
     return lower.x < upper.x ? upper.x - distance : upper.x + distance;
 }
 
@@ -99,7 +102,8 @@ void copy_except(P transparent, std::span<const P> source, std::span<P> target) 
 template <Pixel P>
 Canvas<P>::Canvas(Size size, P background)
     : pixels_(static_cast<std::size_t>(Wide{std::max(size.width, 0)} * std::max(size.height, 0)), background),
-      size_(size), clip_(bounds()) {}
+      size_(size),
+      clip_(bounds()) {}
 
 template <Pixel P>
 void Canvas<P>::fill(Wide left, Wide top, Wide right, Wide bottom, P color) noexcept {
@@ -143,7 +147,8 @@ void Canvas<P>::draw_line(Point from, Point to, P color) noexcept {
     if (std::abs(Wide{to.x} - from.x) >= std::abs(Wide{to.y} - from.y)) {
         trace_flat_line(from, to, columns_of(clip()), [&](Wide x, Wide y) { plot(x, y, color); });
     } else {
-        trace_flat_line({from.y, from.x}, {to.y, to.x}, rows_of(clip()), [&](Wide y, Wide x) { plot(x, y, color); });
+        trace_flat_line({from.y, from.x}, {to.y, to.x}, rows_of(clip()),
+                        [&](Wide y, Wide x) { plot(x, y, color); });
     }
 }
 
@@ -212,7 +217,8 @@ void Canvas<P>::draw(const Canvas& sprite, Point corner, const SpriteOptions& op
 }
 
 template <Pixel P>
-void Canvas<P>::draw_text(const Font& font, Point corner, std::string_view text, P color, int scale) noexcept {
+void Canvas<P>::draw_text(const Font& font, Point corner, std::string_view text, P color,
+                          int scale) noexcept {
     const Wide cell_width = Wide{Font::width} * scale;
     const Wide cell_height = Wide{font.height()} * scale;
     font.lay_out(text, [&](Wide column, Wide line, std::span<const std::uint8_t> glyph) {

@@ -1,6 +1,8 @@
 #include "framebuffer.hpp"
 #include "mode_13h.hpp"
 
+#include "../core/try.hpp"
+
 #include <r2/abi.hpp>
 #include <r2/video/display.hpp>
 
@@ -17,12 +19,14 @@ constinit detail::Device screen_device{[] {}};
 ErrorDescription describe(Error error) {
     switch (error) {
     case Error::no_framebuffer:
-        return {"this needs a framebuffer of 32 bits a pixel: boot the graphics kernel", std::errc::no_such_device};
+        return {"this needs a framebuffer of 32 bits a pixel: boot the graphics kernel",
+                std::errc::no_such_device};
     case Error::needs_text_boot:
         return {"mode 13h is not shown after a graphics boot", std::errc::no_such_device};
     case Error::empty_canvas: return {"the canvas has no pixels", std::errc::invalid_argument};
     case Error::canvas_out_of_reach:
-        return {"this kernel shows only pictures that fit in the program's own 2 MiB", std::errc::not_enough_memory};
+        return {"this kernel shows only pictures that fit in the program's own 2 MiB",
+                std::errc::not_enough_memory};
     }
     return {};
 }
@@ -45,7 +49,8 @@ Result<> check_available(Path path, const std::optional<Framebuffer>& framebuffe
     if (path == Path::indexed_blit && !abi::has_indexed_blit()) {
         return fail(abi::Error::invalid_syscall);
     }
-    const bool usable = framebuffer && (path == Path::indexed_blit ? has_indexed_blit() : framebuffer->true_color);
+    const bool usable =
+        framebuffer && (path == Path::indexed_blit ? has_indexed_blit() : framebuffer->true_color);
     return usable ? Result<>() : fail(Error::no_framebuffer);
 }
 
@@ -106,7 +111,8 @@ public:
         if (path_ == Path::scaled_blit) {
             return show(convert(canvas, rgb_, shown, [this](ColorIndex index) { return palette_[index]; }));
         }
-        return show(shown == canvas.size() ? canvas : convert(canvas, indexed_, shown, std::identity()), palette_);
+        return show(shown == canvas.size() ? canvas : convert(canvas, indexed_, shown, std::identity()),
+                    palette_);
     }
 
     Result<> present(const RgbCanvas& canvas) {
@@ -131,7 +137,8 @@ private:
             return fail(Error::canvas_out_of_reach);
         }
         centered_size_ = {};
-        const std::span words(reinterpret_cast<const std::uint32_t*>(canvas.pixels().data()), canvas.pixels().size());
+        const std::span words(reinterpret_cast<const std::uint32_t*>(canvas.pixels().data()),
+                              canvas.pixels().size());
         if (canvas.size() == size()) {
             return abi::blit_full(words);
         }
@@ -149,7 +156,8 @@ private:
         }
         const auto triples = as_triples(palette);
         if (path_ == Path::unscaled_blit) {
-            return abi::write_vga(canvas.pixels().first<std::size_t{vga_size.width} * vga_size.height>(), triples);
+            return abi::write_vga(canvas.pixels().first<std::size_t{vga_size.width} * vga_size.height>(),
+                                  triples);
         }
         const auto width = static_cast<std::uint32_t>(canvas.width());
         const auto height = static_cast<std::uint32_t>(canvas.height());
@@ -192,17 +200,12 @@ Result<Display> Display::open(std::optional<Path> path) {
     }
     const auto framebuffer = Framebuffer::find();
     const Path chosen = path ? *path : best_path(framebuffer);
-    if (const auto available = check_available(chosen, framebuffer); !available) {
-        return fail(available.error());
-    }
+    R2_TRY(check_available(chosen, framebuffer));
     if (chosen != Path::mode_13h) {
         return Display(std::make_unique<Screen>(chosen, framebuffer, std::nullopt));
     }
-    auto vga = Mode13h::enter();
-    if (!vga) {
-        return fail(vga.error());
-    }
-    return Display(std::make_unique<Screen>(chosen, framebuffer, std::move(*vga)));
+    auto vga = R2_TRY(Mode13h::enter());
+    return Display(std::make_unique<Screen>(chosen, framebuffer, std::move(vga)));
 }
 
 Display::Display(std::unique_ptr<Screen> screen) noexcept : screen_(std::move(screen)) {}

@@ -11,7 +11,8 @@ constexpr Clock::duration longest_catch_up{100};
 
 } // namespace
 
-FramePacer::FramePacer(int frames_per_second) noexcept : rate_(std::max(frames_per_second, 1)), start_(now()) {}
+FramePacer::FramePacer(int frames_per_second) noexcept
+    : rate_(std::max(frames_per_second, 1)), start_(now()) {}
 
 detail::Sleep FramePacer::next() noexcept {
     ++frames_;

@@ -1,27 +1,13 @@
 #include "framebuffer.hpp"
 
+#include "../core/retry.hpp"
+
 #include <r2/abi.hpp>
-#include <r2/clock.hpp>
 #include <r2/video/display.hpp>
 
 #include <span>
 
 namespace r2::video {
-namespace {
-
-/// The kernel answers `busy` if the screen changed while it was copying.
-template <typename Capture>
-Result<> until_steady(Capture capture) {
-    constexpr int attempts = 100;
-    abi::Result<void> result = capture();
-    for (int attempt = 1; attempt < attempts && !result && result.error() == abi::Error::busy; ++attempt) {
-        Clock::block_for(Clock::duration(1));
-        result = capture();
-    }
-    return result;
-}
-
-} // namespace
 
 std::optional<Framebuffer> Framebuffer::find() noexcept {
     // No text mode has as many columns, and no graphics mode fewer.
@@ -49,7 +35,8 @@ Result<RgbCanvas> capture_screen(std::optional<Size> size) {
     const std::span words(reinterpret_cast<std::uint32_t*>(pixels.data()), pixels.size());
     // The three-byte pixels arrive in the canvas itself, since memory may not hold a second copy.
     const std::span bytes(reinterpret_cast<std::uint8_t*>(pixels.data()), 3 * pixels.size());
-    const auto captured = until_steady([&] {
+    // The kernel answers `busy` if the screen changed while it was copying.
+    const auto captured = detail::retry_while_locked([&] {
         return size ? abi::capture_rgb24(bytes, static_cast<std::uint16_t>(size->width),
                                          static_cast<std::uint16_t>(size->height))
                     : abi::capture_fb(words);

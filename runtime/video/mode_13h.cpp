@@ -1,5 +1,7 @@
 #include "mode_13h.hpp"
 
+#include "../core/try.hpp"
+
 #include <r2/abi.hpp>
 #include <r2/console.hpp>
 #include <r2/detail/harness.hpp>
@@ -19,16 +21,11 @@ constinit detail::Device vga{[] {
 } // namespace
 
 Result<Mode13h> Mode13h::enter() {
-    const auto address = abi::map_vram();
-    if (!address) {
-        return fail(address.error());
-    }
+    const auto address = R2_TRY(abi::map_vram());
     console::flush();
-    if (const auto switched = abi::set_video_mode(abi::VideoMode::indexed_320x200); !switched) {
-        return fail(switched.error());
-    }
-    // NOLINTNEXTLINE(performance-no-int-to-ptr)
-    const std::span memory(reinterpret_cast<ColorIndex*>(*address), std::size_t{vga_size.width} * vga_size.height);
+    R2_TRY(abi::set_video_mode(abi::VideoMode::indexed_320x200));
+    const std::span memory(reinterpret_cast<ColorIndex*>(address),
+                           std::size_t{vga_size.width} * vga_size.height);
     // It still holds the text screen and its font.
     std::ranges::fill(memory, color::black);
     return Mode13h(detail::Lease(vga), memory);
@@ -69,7 +66,8 @@ RgbCanvas Mode13h::capture() const {
     RgbCanvas picture(vga_size);
     if (loaded_) {
         const Palette& palette = *loaded_;
-        std::ranges::transform(memory_, picture.pixels().begin(), [&](ColorIndex index) { return palette[index]; });
+        std::ranges::transform(memory_, picture.pixels().begin(),
+                               [&](ColorIndex index) { return palette[index]; });
     }
     return picture;
 }

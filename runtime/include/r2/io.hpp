@@ -36,7 +36,9 @@ public:
 
     /// Blocks until the UART has taken every byte.
     [[nodiscard]] Result<> write(std::span<const std::byte> data) noexcept;
-    [[nodiscard]] Result<> write(std::string_view text) noexcept { return write(std::as_bytes(std::span(text))); }
+    [[nodiscard]] Result<> write(std::string_view text) noexcept {
+        return write(std::as_bytes(std::span(text)));
+    }
 
 private:
     explicit SerialPort(detail::Lease lease) noexcept : lease_(std::move(lease)) {}

@@ -18,7 +18,7 @@ class [[nodiscard]] generator : public std::ranges::view_base {
     static_assert(!std::is_reference_v<T>, "yield a pointer or a std::reference_wrapper");
 
 public:
-    class promise_type { // NOLINT(readability-identifier-naming): the language's name
+    class promise_type {
     public:
         generator get_return_object() noexcept { return generator(Handle::from_promise(*this)); }
         static std::suspend_always initial_suspend() noexcept { return {}; }
@@ -37,14 +37,13 @@ public:
         std::optional<T> value_;
     };
 
-    class iterator { // NOLINT(readability-identifier-naming): the standard's name
+    class iterator {
     public:
         using value_type = T;
         using difference_type = std::ptrdiff_t;
 
         explicit iterator(std::coroutine_handle<promise_type> handle) noexcept : handle_(handle) {}
 
-        // NOLINTNEXTLINE(bugprone-unchecked-optional-access): set before the end
         T& operator*() const noexcept { return *handle_.promise().value_; }
         bool operator==(std::default_sentinel_t /*end*/) const noexcept { return handle_.done(); }
         void operator++(int) { ++*this; }

@@ -30,7 +30,8 @@ public:
 
     bool await_ready() {
         const std::size_t first = pick_first_case(count);
-        return choose([first](auto& item, std::size_t index) { return index >= first && item.await_ready(); }) ||
+        return choose(
+                   [first](auto& item, std::size_t index) { return index >= first && item.await_ready(); }) ||
                choose([first](auto& item, std::size_t index) { return index < first && item.await_ready(); });
     }
 

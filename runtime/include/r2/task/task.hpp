@@ -30,7 +30,9 @@ class PromiseBase : public Frame {
 public:
     struct Start : std::suspend_always {
         // Finds the promise through the queue, since a member would grow every coroutine.
-        static void await_suspend(std::coroutine_handle<> handle) noexcept { run_queue.newest->locate(handle); }
+        static void await_suspend(std::coroutine_handle<> handle) noexcept {
+            run_queue.newest->locate(handle);
+        }
     };
 
     struct Finish : std::suspend_always {
@@ -64,7 +66,7 @@ public:
 
     T take() {
         rethrow_if_failed();
-        return std::move(*value_); // NOLINT(bugprone-unchecked-optional-access): set unless it threw
+        return std::move(*value_);
     }
 
 private:
@@ -87,7 +89,7 @@ public:
 
     void await_suspend(Caller caller) const noexcept { enter(caller.frame(), *callee_); }
 
-    T await_resume() const { // NOLINT(modernize-use-nodiscard): a task's result may be ignored
+    T await_resume() const {
         callee_->parent->child = nullptr;
         const task<T> owner(*callee_);
         return callee_->take();

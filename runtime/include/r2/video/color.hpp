@@ -17,8 +17,12 @@ public:
     constexpr Rgb(std::uint8_t red, std::uint8_t green, std::uint8_t blue) noexcept
         : packed_(std::uint32_t{red} << 16U | std::uint32_t{green} << 8U | blue) {}
 
-    [[nodiscard]] constexpr std::uint8_t red() const noexcept { return static_cast<std::uint8_t>(packed_ >> 16U); }
-    [[nodiscard]] constexpr std::uint8_t green() const noexcept { return static_cast<std::uint8_t>(packed_ >> 8U); }
+    [[nodiscard]] constexpr std::uint8_t red() const noexcept {
+        return static_cast<std::uint8_t>(packed_ >> 16U);
+    }
+    [[nodiscard]] constexpr std::uint8_t green() const noexcept {
+        return static_cast<std::uint8_t>(packed_ >> 8U);
+    }
     [[nodiscard]] constexpr std::uint8_t blue() const noexcept { return static_cast<std::uint8_t>(packed_); }
     [[nodiscard]] constexpr std::uint32_t packed() const noexcept { return packed_; }
 
@@ -39,7 +43,8 @@ using Palette = std::array<Rgb, 256>;
 /// The entry of the default palette's cube that is closest to `color`.
 [[nodiscard]] constexpr ColorIndex nearest_index(Rgb color) noexcept {
     const auto level = [](unsigned value) { return (value + 25) / 51; };
-    return static_cast<ColorIndex>(16 + 36 * level(color.red()) + 6 * level(color.green()) + level(color.blue()));
+    return static_cast<ColorIndex>(16 + 36 * level(color.red()) + 6 * level(color.green()) +
+                                   level(color.blue()));
 }
 
 /// The first 16 entries of the default palette.

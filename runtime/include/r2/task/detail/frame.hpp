@@ -62,7 +62,7 @@ private:
 /// The scheduler's state that inline code touches.
 struct RunQueue {
     List<Frame> ready;
-    List<Frame> yielded; ///< ready again once timers and pollers have had a turn
+    List<Frame> yielded;     ///< ready again once timers and pollers have had a turn
     Frame* newest = nullptr; ///< valid only while a coroutine is being created
     Frame* running = nullptr;
     Frame* successor = nullptr; ///< the frame of the running chain that continues
@@ -74,7 +74,6 @@ extern constinit RunQueue run_queue;
 class Caller {
 public:
     template <std::derived_from<Frame> Promise>
-    // NOLINTNEXTLINE(google-explicit-constructor): the compiler passes the handle
     Caller(std::coroutine_handle<Promise> /*handle*/) noexcept : frame_(run_queue.running) {}
 
     [[nodiscard]] Frame& frame() const noexcept { return *frame_; }

@@ -37,7 +37,7 @@ public:
 private:
     // Assignment would rule out types that can only be constructed by moving, such as lambdas.
     static void relocate(std::optional<T>& source, std::optional<T>& target) noexcept {
-        target.emplace(std::move(*source)); // NOLINT(bugprone-unchecked-optional-access): a slot in use
+        target.emplace(std::move(*source));
         source.reset();
     }
 

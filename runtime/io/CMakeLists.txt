@@ -1,0 +1,1 @@
+r2_sources(r2_runtime ports.cpp serial_port.cpp)
