@@ -9,6 +9,9 @@
 #include <random>
 #include <vector>
 
+// `run` and `spawn` keep a lambda alive for as long as its coroutine.
+// NOLINTBEGIN(cppcoreguidelines-avoid-capturing-lambda-coroutines)
+
 using namespace std::chrono_literals;
 using namespace task_test;
 using r2::Channel;
@@ -278,3 +281,5 @@ TEST_CASE_METHOD(Fixture, "a wait group opens when its count reaches zero") {
     CHECK(waiter.done());
     CHECK_THROWS_AS(group.done(), r2::TaskError);
 }
+
+// NOLINTEND(cppcoreguidelines-avoid-capturing-lambda-coroutines)

@@ -8,6 +8,9 @@
 #include <stdexcept>
 #include <vector>
 
+// `run` and `spawn` keep a lambda alive for as long as its coroutine.
+// NOLINTBEGIN(cppcoreguidelines-avoid-capturing-lambda-coroutines)
+
 using namespace std::chrono_literals;
 using namespace task_test;
 using r2::task;
@@ -23,7 +26,7 @@ task<int> identity(int value) {
     co_return value;
 }
 
-task<int> depth_of(int levels, task<> (*bottom)()) { // NOLINT(misc-no-recursion)
+task<int> depth_of(int levels, task<> (*bottom)()) {
     if (levels == 0) {
         co_await bottom();
         co_return 0;
@@ -35,7 +38,7 @@ task<> nothing() {
     co_return;
 }
 
-task<> nested_witnesses(std::string& log, char mark) { // NOLINT(misc-no-recursion)
+task<> nested_witnesses(std::string& log, char mark) {
     const Witness witness(log, mark);
     if (mark == 'c') {
         co_await wait_for_ever();
@@ -75,8 +78,12 @@ TEST_CASE_METHOD(Fixture, "run gives the result or the exception") {
 
 TEST_CASE_METHOD(Fixture, "a task that is never started does nothing") {
     std::string log;
-    { const auto unused = nested_witnesses(log, 'a'); }
-    { const auto cancelled = r2::spawn(nested_witnesses(log, 'a')); }
+    {
+        const auto unused = nested_witnesses(log, 'a');
+    }
+    {
+        const auto cancelled = r2::spawn(nested_witnesses(log, 'a'));
+    }
     r2::poll();
     CHECK(log.empty());
 }
@@ -330,8 +337,8 @@ TEST_CASE_METHOD(Fixture, "a member may destroy its own group") {
 TEST_CASE("a generator is a lazy range that cleans up when dropped") {
     std::string log;
     std::vector<int> seen;
-    for (const int number : naturals(log) | std::views::filter([](int value) { return value % 2 == 1; }) |
-                                std::views::take(3)) {
+    for (const int number :
+         naturals(log) | std::views::filter([](int value) { return value % 2 == 1; }) | std::views::take(3)) {
         seen.push_back(number);
     }
     CHECK(seen == std::vector{1, 3, 5});
@@ -348,3 +355,5 @@ TEST_CASE("a generator's exception reaches the reader") {
     CHECK_THROWS_WITH(++position, "broken");
     CHECK(numbers.begin() == numbers.end());
 }
+
+// NOLINTEND(cppcoreguidelines-avoid-capturing-lambda-coroutines)

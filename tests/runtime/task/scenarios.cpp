@@ -1,0 +1,59 @@
+// What only shows from outside the program. test_task_programs.py names a scenario as the argument.
+
+#include <r2/console.hpp>
+#include <r2/task.hpp>
+
+#include <stdexcept>
+#include <string_view>
+
+using namespace std::chrono_literals;
+using r2::task;
+
+namespace {
+
+task<> echo(r2::Channel<int>& channel) {
+    const auto number = co_await channel.receive();
+    co_await channel.send(number.value_or(0));
+}
+
+task<> exchange(int rounds) {
+    r2::Channel<int> channel;
+    for (int round = 0; round < rounds; ++round) {
+        auto job = r2::spawn(echo(channel));
+        co_await channel.send(round);
+        co_await channel.receive();
+        co_await job;
+    }
+}
+
+task<> between_markers(task<> work) {
+    co_await exchange(1);
+    co_await r2::sleep_for(1ms);
+    r2::console::write_line("begin");
+    co_await std::move(work);
+    r2::console::write_line("end");
+}
+
+task<> fail_later() {
+    co_await r2::yield();
+    throw std::runtime_error("nobody joined me");
+}
+
+} // namespace
+
+int main(int argc, char** argv) {
+    const std::string_view scenario = argc > 1 ? argv[1] : "";
+    if (scenario == "warm") {
+        r2::run(between_markers(exchange(1000)));
+    } else if (scenario == "idle") {
+        r2::run(r2::sleep_for(300ms));
+    } else if (scenario == "deadlock") {
+        r2::Channel<int> silent;
+        r2::run(silent.receive());
+    } else if (scenario == "detached") {
+        r2::spawn(fail_later()).detach();
+        r2::run(r2::sleep_for(10s));
+    } else {
+        return 2;
+    }
+}
