@@ -1,0 +1,7 @@
+if(R2_TARGET)
+    return()
+endif()
+r2_host_program(bench_r2_tasks r2_tasks.cpp LIBRARIES r2_runtime)
+r2_host_program(bench_boost_fibers boost_fibers.cpp LIBRARIES boost_fiber boost_context OPTIONS -DNDEBUG)
+target_link_options(bench_boost_fibers PRIVATE -static)
+r2_benchmark(bench_task DEPENDS bench_r2_tasks bench_boost_fibers)
