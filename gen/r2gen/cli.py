@@ -8,7 +8,7 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-from r2gen import __version__, backends, output
+from r2gen import __version__, backends, diff, output
 from r2gen.backends import json_model
 from r2gen.diagnostics import UserError
 from r2gen.frontend import shapes, syntax
@@ -57,12 +57,13 @@ def _parser() -> argparse.ArgumentParser:
             subparser.add_argument(spec, metavar=spec.upper(), type=Path, help="a spec file")
         return subparser
 
-    command("generate", _generate, "write the outputs that changed, and remove those that are gone", "spec").add_argument(
-        "--out", metavar="DIR", type=Path, required=True, help="the output folder"
-    )
+    command(
+        "generate", _generate, "write the outputs that changed, and remove those that are gone", "spec"
+    ).add_argument("--out", metavar="DIR", type=Path, required=True, help="the output folder")
     command("check", _check, "validate a spec, and change nothing", "spec").add_argument(
         "--out", metavar="DIR", type=Path, help="also fail if this output folder is not current"
     )
+    command("diff", _diff, "list the ABI changes between two specs, and fail on a break", "old", "new")
     command("model", _model, "print the resolved model as JSON", "spec")
     command("schema", _schema, "print the JSON Schema of the spec format, for editors")
     return parser
@@ -85,10 +86,18 @@ def _check(options: argparse.Namespace) -> int:
         stale = [f"{path}: {'out of date' if path.exists() else 'missing'}" for path in changes.writes]
         stale += [f"{path}: no longer generated" for path in changes.removals]
         if stale:
-            print(*stale, f"run: r2gen generate {options.spec} --out {options.out}", sep="\n", file=sys.stderr)
+            print(
+                *stale, f"run: r2gen generate {options.spec} --out {options.out}", sep="\n", file=sys.stderr
+            )
             return EXIT_FINDING
     print(f"{options.spec}: valid, with {len(abi.calls)} calls and {len(abi.structs)} structs")
     return 0
+
+
+def _diff(options: argparse.Namespace) -> int:
+    changes = diff.compare(load(options.old), load(options.new))
+    print(diff.summary(changes))
+    return EXIT_FINDING if any(change.is_breaking for change in changes) else 0
 
 
 def _model(options: argparse.Namespace) -> int:

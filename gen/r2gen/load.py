@@ -5,6 +5,7 @@ from pathlib import Path
 from r2gen import model
 from r2gen.diagnostics import Location, Report, UserError
 from r2gen.frontend import syntax, yaml_tree
+from r2gen.frontend.scalars import Number
 from r2gen.frontend.shapes import INVALID, shape_of
 from r2gen.resolve import resolve
 
@@ -40,7 +41,7 @@ def _check_format(root: yaml_tree.Node, report: Report) -> None:
     if not isinstance(root, yaml_tree.Mapping) or "format" not in root.entries:
         return
     key, value = root.entries["format"]
-    version = shape_of(syntax.Number).bind(value, key.at, report)
+    version = shape_of(Number).bind(value, key.at, report)
     if version is not INVALID and version != syntax.FORMAT_VERSION:
         report.error(value.at, f"this r2gen reads format {syntax.FORMAT_VERSION}, not format {version}")
         raise report.failure()

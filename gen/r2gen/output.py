@@ -27,7 +27,9 @@ def plan(files: dict[str, str], folder: Path) -> Plan:
         if present == content:
             continue
         if present is not None and name not in listed and not _is_marked(present):
-            foreign.append(f"{path}: error: r2gen did not write this file and will not replace it; move it away")
+            foreign.append(
+                f"{path}: error: r2gen did not write this file and will not replace it; move it away"
+            )
         writes[path] = content
     if foreign:
         raise UserError("\n".join(foreign))
@@ -35,7 +37,9 @@ def plan(files: dict[str, str], folder: Path) -> Plan:
     removals = [
         path
         for path in leftovers
-        if path.is_file() and path.resolve().is_relative_to(folder.resolve()) and _is_marked(path.read_bytes())
+        if path.is_file()
+        and path.resolve().is_relative_to(folder.resolve())
+        and _is_marked(path.read_bytes())
     ]
     return Plan(writes, removals)
 

@@ -52,7 +52,9 @@ class _Speller:
         prefix = self._abi.name
         return _Function(
             doc=call.doc + (f"\nUnsafe: {call.unsafe}" if call.unsafe else ""),
-            head=declaration(f"static inline uint64_t {prefix}_sys_{call.wrapper_name}", parameters or ["void"], " {"),
+            head=declaration(
+                f"static inline uint64_t {prefix}_sys_{call.wrapper_name}", parameters or ["void"], " {"
+            ),
             statement=declaration(f"return {prefix}_syscall", operands, ";", indent=4),
         )
 

@@ -21,13 +21,19 @@ def comment(text: str | Iterable[str], indent: int = 0) -> str:
         else:
             hang = "  " if paragraph.startswith("- ") else ""
             lines += textwrap.wrap(
-                paragraph, _COLUMNS - len(lead), subsequent_indent=hang, break_long_words=False, break_on_hyphens=False
+                paragraph,
+                _COLUMNS - len(lead),
+                subsequent_indent=hang,
+                break_long_words=False,
+                break_on_hyphens=False,
             )
     return "\n".join((lead + _JOINS_NEXT_LINE.sub(r"\1 //", line)).rstrip() for line in lines)
 
 
 def string(text: str) -> str:
-    plain = (chr(byte) if 32 <= byte < 127 and byte not in b'"\\?' else f"\\{byte:03o}" for byte in text.encode())
+    plain = (
+        chr(byte) if 32 <= byte < 127 and byte not in b'"\\?' else f"\\{byte:03o}" for byte in text.encode()
+    )
     return f'"{"".join(plain)}"'
 
 

@@ -24,16 +24,22 @@ def render(abi: model.Abi) -> dict[str, str]:
         "arguments": {},
         "detail": {},
         "types": {"spell": cpp_types.spell, "member": _member, "text_of": _text_of},
-        "layout_checks": {"checks": [layout_checks(struct, struct.name, "alignof") for struct in abi.structs]},
+        "layout_checks": {
+            "checks": [layout_checks(struct, struct.name, "alignof") for struct in abi.structs]
+        },
         "features": {"step": _step, "spans": _accepted_spans(abi.regions)},
         "calls": {"wrappers": [cpp_wrapper.plan(call, abi.convention) for call in calls]},
         "call_table": {},
     }
-    files = {f"include/{abi.name}/abi/{name}.hpp": fill(f"cpp/{name}.hpp", abi, **v) for name, v in values.items()}
+    files = {
+        f"include/{abi.name}/abi/{name}.hpp": fill(f"cpp/{name}.hpp", abi, **v) for name, v in values.items()
+    }
     return {**files, f"include/{abi.name}/abi.hpp": fill("cpp/abi.hpp", abi)}
 
 
-def layout_checks(struct: model.Struct, spelt: str, alignof: str) -> tuple[model.Struct, list[tuple[str, str]]]:
+def layout_checks(
+    struct: model.Struct, spelt: str, alignof: str
+) -> tuple[model.Struct, list[tuple[str, str]]]:
     """The conditions that pin a layout down, with their messages, in words that C and C++ share."""
     name = struct.name
     checks = [
@@ -43,7 +49,10 @@ def layout_checks(struct: model.Struct, spelt: str, alignof: str) -> tuple[model
     for field in struct.fields:
         member = f"{spelt}::{field.name}" if spelt == name else f"(({spelt}*)0)->{field.name}"
         checks += [
-            (f"offsetof({spelt}, {field.name}) == {field.offset}", f"{name}::{field.name} must be at offset {field.offset}"),
+            (
+                f"offsetof({spelt}, {field.name}) == {field.offset}",
+                f"{name}::{field.name} must be at offset {field.offset}",
+            ),
             (f"sizeof({member}) == {field.size}", f"{name}::{field.name} must have width {field.size}"),
         ]
     return struct, checks

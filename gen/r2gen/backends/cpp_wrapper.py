@@ -8,6 +8,21 @@ from r2gen.backends.c_text import declaration, hexadecimal, literal
 
 
 @dataclass(frozen=True)
+class Signature:
+    result: str
+    name: str
+    parameters: list[tuple[str, str]]
+    """The type of each, and its name with any default."""
+
+    def declare(self, prefix: str, suffix: str, attribute: str = "") -> str:
+        parameters = [f"{attribute}{kind} {name}" for kind, name in self.parameters]
+        return declaration(f"{prefix}{self.result} {self.name}", parameters, suffix)
+
+    def __str__(self) -> str:
+        return f"{self.result}({', '.join(map(' '.join, self.parameters))})"
+
+
+@dataclass(frozen=True)
 class Wrapper:
     doc: list[str]
     head: str
@@ -15,7 +30,23 @@ class Wrapper:
 
 
 def plan(call: model.Call, convention: model.Convention) -> Wrapper:
-    return _Planner(call, convention).plan()
+    planner = _Planner(call, convention)
+    declared = planner.signature()
+    prefix = (
+        "[[nodiscard]] "
+        if declared.result != "void"
+        else "[[noreturn]] "
+        if call.returns.kind == "never"
+        else ""
+    )
+    head = declared.declare(
+        f"{prefix}inline ", " noexcept {", "" if call.is_implemented else "[[maybe_unused]] "
+    )
+    return Wrapper(_doc(call), head, planner.body)
+
+
+def signature(call: model.Call, convention: model.Convention) -> Signature:
+    return _Planner(call, convention).signature()
 
 
 def asks_another_call(call: model.Call) -> bool:
@@ -29,17 +60,23 @@ class _Planner:
     def __init__(self, call: model.Call, convention: model.Convention) -> None:
         self._call = call
         self._convention = convention
-        self._body: list[str] = []
+        self.body: list[str] = []
         self._can_fail = False
         self._asked: set[str] = set()
+        self._write_body()
 
-    def plan(self) -> Wrapper:
+    def signature(self) -> Signature:
+        result = f"Result<{self._value_type()}>" if self._can_fail else self._value_type()
+        result = "Error" if self._call.returns.kind == "only_on_error" else result
+        return Signature(result, self._call.wrapper_name, _parameters(self._call))
+
+    def _write_body(self) -> None:
         call = self._call
         missing = f"Error::{self._convention.missing_call.name}"
         if not call.is_implemented:
             self._can_fail = True
-            self._body.append(f"return {self._failure(missing)};")
-            return self._finish([f"[[maybe_unused]] {parameter}" for parameter in self._signature()])
+            self.body.append(f"return {self._failure(missing)};")
+            return
         if call.requires:
             self._refuse(f"!abi::{naming.feature_test(call.requires)}()", missing)
         for parameter in call.parameters.values():
@@ -47,42 +84,22 @@ class _Planner:
         for parameter in call.parameters.values():
             self._verify(parameter)
         for request in call.requests:
-            self._body.append(f"{request.type.name} {request.name}{{}};")
-            self._body += [f"{request.name}.{field.name} = {self._field_value(field)};" for field in request.carries]
+            self.body.append(f"{request.type.name} {request.name}{{}};")
+            self.body += [
+                f"{request.name}.{field.name} = {self._field_value(field)};" for field in request.carries
+            ]
         if call.returns.buffer and call.returns.buffer.is_measured:
             self._trap_measured(call.returns.buffer)
         else:
             self._trap({})
             self._return_value()
-        return self._finish(self._signature())
-
-    def _finish(self, parameters: list[str]) -> Wrapper:
-        kind = self._call.returns.kind
-        result = self._value_type()
-        if kind == "only_on_error":
-            result = "Error"
-        elif self._can_fail:
-            result = f"Result<{result}>"
-        attribute = "[[nodiscard]] " if result != "void" else "[[noreturn]] " if kind == "never" else ""
-        head = declaration(f"{attribute}inline {result} {self._call.wrapper_name}", parameters, " noexcept {")
-        return Wrapper(_doc(self._call), head, self._body)
-
-    def _signature(self) -> list[str]:
-        parameters: list[str] = []
-        is_trailing = True
-        for parameter in reversed(self._call.parameters.values()):
-            if parameter is self._call.output or (isinstance(parameter, model.Value) and parameter.length_of):
-                continue
-            is_trailing = is_trailing and not isinstance(parameter, model.Value) and parameter.is_optional
-            parameters.append(f"{_parameter_type(parameter)} {parameter.name}{' = {}' if is_trailing else ''}")
-        return parameters[::-1]
 
     def _failure(self, error: str) -> str:
         return error if self._call.returns.kind == "only_on_error" else f"std::unexpected({error})"
 
     def _refuse(self, condition: str, error: str) -> None:
         self._can_fail = True
-        self._body.append(f"if ({condition}) return {self._failure(error)};")
+        self.body.append(f"if ({condition}) return {self._failure(error)};")
 
     def _prepare(self, parameter: model.Carried) -> None:
         if isinstance(parameter, model.Pointer):
@@ -103,9 +120,9 @@ class _Planner:
         match pointer.extent:
             case model.Single():
                 if pointer is self._call.output:
-                    self._body.append(f"{cpp_types.spell(pointer.type)} {name}{{}};")
+                    self.body.append(f"{cpp_types.spell(pointer.type)} {name}{{}};")
                 elif pointer.is_zeroed:
-                    self._body.append(f"{name} = {{}};")
+                    self.body.append(f"{name} = {{}};")
                 return
             case model.FixedCount() | model.Unknown() if _least(pointer):
                 self._refuse(_if_present(pointer, "is_short()"), too_small)
@@ -117,8 +134,10 @@ class _Planner:
                 self._prepare_framed(name, framed)
         if pointer.stops_at_nul:
             self._refuse(f"{name}.contains('\\0')", "Error::embedded_nul")
-        if pointer.is_zeroed or (self._call.returns.kind == "until_zero" and self._call.returns.buffer is pointer):
-            self._body.append(f"detail::zero({name}.first({self._count(pointer)}));")
+        if pointer.is_zeroed or (
+            self._call.returns.kind == "until_zero" and self._call.returns.buffer is pointer
+        ):
+            self.body.append(f"detail::zero({name}.first({self._count(pointer)}));")
 
     def _prepare_length(self, buffer: model.Pointer, length: model.Value) -> None:
         size = f"{buffer.name}.size()"
@@ -128,13 +147,13 @@ class _Planner:
             size = f"detail::at_most({size}, {literal(length.high)})"
         elif length.high < model.ALL_ONES:
             self._refuse(f"{size} > {literal(length.high)}", "Error::out_of_range")
-        self._body.append(f"const std::size_t {length.name} = {size};")
+        self.body.append(f"const std::size_t {length.name} = {size};")
 
     def _product(self, product: model.Product) -> str:
         for query in product.queries:
             if query.call not in self._asked:
                 self._asked.add(query.call)
-                self._body.append(f"const auto asked_{query.call}_ = abi::{query.call}();")
+                self.body.append(f"const auto asked_{query.call}_ = abi::{query.call}();")
                 self._refuse(f"!asked_{query.call}_", f"asked_{query.call}_.error()")
         return _product_of(product)
 
@@ -146,14 +165,16 @@ class _Planner:
         if header := max((at.offset + at.type.size for at in peeks), default=0):
             self._refuse(f"{name}.size() < {header}", "Error::buffer_too_small")
         size = f"size_of_{name}_"
-        self._body.append(f"std::size_t {size} = 0;")
+        self.body.append(f"std::size_t {size} = 0;")
         # In reverse, so that the first case that applies has the last word.
         for case in reversed(framed.cases):
             terms = [peek(case.length)] if case.length else []
             assignment = f"{size} = {' + '.join(terms + [str(case.plus)] * (case.plus > 0))};"
             condition = f"if ({peek(case.tag)} == {case.tag_value:#06x}) " if case.tag else ""
-            self._body.append(condition + assignment)
-        self._refuse(f"{size} == 0" + (f" || {size} > {framed.max}" if framed.max else ""), "Error::out_of_range")
+            self.body.append(condition + assignment)
+        self._refuse(
+            f"{size} == 0" + (f" || {size} > {framed.max}" if framed.max else ""), "Error::out_of_range"
+        )
         self._refuse(f"{name}.size() < {size}", "Error::buffer_too_small")
 
     def _count(self, pointer: model.Pointer) -> str:
@@ -201,7 +222,7 @@ class _Planner:
         operands = [f"raw::number::{call.name}", *(" | ".join(terms) or "0" for terms in registers)]
         keeps_result = returns.kind not in ("nothing", "never")
         head = "const Word result_ = raw::trap" if keeps_result else "raw::trap"
-        self._body += [line[4:] for line in declaration(head, operands, ";", indent=4).split("\n")]
+        self.body += [line[4:] for line in declaration(head, operands, ";", indent=4).split("\n")]
         if returns.failure is not None:
             self._refuse(f"result_ == {literal(returns.failure)}", "Error::failed")
         if condition := self._error_condition(substitutes):
@@ -225,13 +246,13 @@ class _Planner:
     def _trap_measured(self, buffer: model.Pointer) -> None:
         assert isinstance(buffer.type, model.Struct)
         count = self._count(buffer)
-        outer, self._body = self._body, []
+        outer, self.body = self.body, []
         self._trap({buffer.name: "raw::word(records_)", count: "count_"})
         sizes = ", ".join(map(str, buffer.type.sizes.values()))
-        self._body = [
+        self.body = [
             *outer,
             "const auto call_ = [&](void* records_, std::size_t count_) -> Result<std::size_t> {",
-            *(f"    {line}" for line in [*self._body, "return result_;"]),
+            *(f"    {line}" for line in [*self.body, "return result_;"]),
             "};",
             f"return detail::read_records<{sizes}>({buffer.name}.first({count}), call_);",
         ]
@@ -243,7 +264,9 @@ class _Planner:
         if returns.buffer:
             if not returns.buffer.is_written:
                 return "std::size_t"
-            return "std::string_view" if returns.buffer.type.name == "char" else cpp_types.view(returns.buffer)
+            return (
+                "std::string_view" if returns.buffer.type.name == "char" else cpp_types.view(returns.buffer)
+            )
         if returns.type:
             return "void*" if returns.type.name == "address" else cpp_types.spell(returns.type)
         return "bool" if returns.kind == "bool" else "void"
@@ -253,16 +276,20 @@ class _Planner:
             if isinstance(pointer, model.Pointer) and pointer.untouched:
                 self._refuse(f"detail::is_zero({pointer.name})", f"Error::{pointer.untouched}")
         if self._call.returns.kind == "never":
-            self._body.append("__builtin_trap();")
+            self.body.append("__builtin_trap();")
         elif value := self._value():
-            self._body.append(f"return {value};")
+            self.body.append(f"return {value};")
 
     def _value(self) -> str | None:
         returns, spelt = self._call.returns, self._value_type()
         if self._call.output:
             return self._call.output.name
         if buffer := returns.buffer:
-            count = f"result_ / {buffer.type.size}" if returns.kind == "bytes" and buffer.type.size > 1 else "result_"
+            count = (
+                f"result_ / {buffer.type.size}"
+                if returns.kind == "bytes" and buffer.type.size > 1
+                else "result_"
+            )
             if returns.kind == "until_zero":
                 count = f"detail::count_until_zero({buffer.name}.first({self._count(buffer)}))"
             return f"{spelt}({buffer.name}.data(), {count})" if buffer.is_written else count
@@ -276,10 +303,27 @@ class _Planner:
         return "{}" if self._can_fail else None
 
 
+def _parameters(call: model.Call) -> list[tuple[str, str]]:
+    parameters = []
+    is_trailing = True
+    for name, parameter in reversed(call.parameters.items()):
+        if parameter is call.output or (isinstance(parameter, model.Value) and parameter.length_of):
+            continue
+        is_trailing = is_trailing and not isinstance(parameter, model.Value) and parameter.is_optional
+        parameters.append((_parameter_type(parameter), f"{name} = {{}}" if is_trailing else name))
+    return parameters[::-1]
+
+
 def _least(pointer: model.Pointer) -> int:
     """The elements that a buffer needs whatever the other arguments are."""
     extent = pointer.extent
-    return extent.count if isinstance(extent, model.FixedCount) else extent.min if isinstance(extent, model.Unknown) else 0
+    return (
+        extent.count
+        if isinstance(extent, model.FixedCount)
+        else extent.min
+        if isinstance(extent, model.Unknown)
+        else 0
+    )
 
 
 def _is_value_by_address(pointer: model.Pointer) -> bool:
@@ -297,7 +341,11 @@ def _parameter_type(parameter: model.Carried) -> str:
     elif parameter.is_optional:
         return f"{cpp_types.element(parameter)}*"
     else:
-        return cpp_types.spell(parameter.type) if _is_value_by_address(parameter) else f"{cpp_types.element(parameter)}&"
+        return (
+            cpp_types.spell(parameter.type)
+            if _is_value_by_address(parameter)
+            else f"{cpp_types.element(parameter)}&"
+        )
     return f"std::optional<{spelt}>" if parameter.is_optional else spelt
 
 

@@ -45,10 +45,7 @@ def _abi(abi: model.Abi) -> _Json:
         },
         "levels": [vars(level) for level in abi.levels],
         "features": [_feature(feature) for feature in abi.features],
-        "regions": [
-            _entry(r, start=r.start, end=r.end, accepted=r.requires or ("always" if r.is_accepted else "never"))
-            for r in abi.regions
-        ],
+        "regions": [_entry(r, start=r.start, end=r.end, accepted=r.acceptance) for r in abi.regions],
         "errors": [_entry(error, code=error.code) for error in abi.errors],
         "constants": [_entry(c, type=c.type.name, value=c.value) for c in abi.constants],
         "enums": [
@@ -77,10 +74,13 @@ def _feature(feature: model.Feature) -> _Json:
 
 def _struct(struct: model.Struct) -> _Json:
     fields = [
-        {"name": f.name, "offset": f.offset, "size": f.size, **vars(f), "type": f.type.name} for f in struct.fields
+        {"name": f.name, "offset": f.offset, "size": f.size, **vars(f), "type": f.type.name}
+        for f in struct.fields
     ]
     sizes = [{"since": level, "size": size} for level, size in struct.sizes.items()]
-    return _entry(struct, size=struct.size, align=struct.align, packed=struct.is_packed, sizes=sizes, fields=fields)
+    return _entry(
+        struct, size=struct.size, align=struct.align, packed=struct.is_packed, sizes=sizes, fields=fields
+    )
 
 
 def _call(call: model.Call) -> _Json:
@@ -114,9 +114,18 @@ def _argument(argument: model.Argument) -> _Json:
         where = {"field": place.field.name}
     if isinstance(argument, model.Fixed):
         return {"kind": "fixed", **where, "value": argument.value}
-    common = {"kind": type(argument).__name__.lower(), "name": argument.name, **where, "doc": argument.doc}
+    common: _Json = {
+        "kind": type(argument).__name__.lower(),
+        "name": argument.name,
+        **where,
+        "doc": argument.doc,
+    }
     if isinstance(argument, model.Request):
-        return {**common, "type": argument.type.name, "carries": [_argument(field) for field in argument.carries]}
+        return {
+            **common,
+            "type": argument.type.name,
+            "carries": [_argument(field) for field in argument.carries],
+        }
     if isinstance(argument, model.Value):
         limits = [argument.low, argument.high]
         return {**common, "type": argument.type.name, "range": limits, "length_of": argument.length_of}
@@ -148,6 +157,9 @@ def _extent(extent: model.Extent) -> _Json:
         case model.Unknown(least):
             return {"count": "unknown", "min": least}
         case model.Framed(cases, most):
-            framing = [{"tag": peek(c.tag), "is": c.tag_value, "length": peek(c.length), "plus": c.plus} for c in cases]
+            framing = [
+                {"tag": peek(c.tag), "is": c.tag_value, "length": peek(c.length), "plus": c.plus}
+                for c in cases
+            ]
             return {"framing": framing, "max": most}
     return {"count": str(extent)}

@@ -27,14 +27,18 @@ def render(abi: model.Abi) -> dict[str, str]:
     for handler in handlers:
         families.setdefault(handler.call.number, []).append(handler)
     files = {
-        f"kernel/{abi.name}/abi/kernel/{name}.hpp": fill(f"kernel/{name}.hpp", abi, handlers=handlers, families=families)
+        f"kernel/{abi.name}/abi/kernel/{name}.hpp": fill(
+            f"kernel/{name}.hpp", abi, handlers=handlers, families=families
+        )
         for name in ("handlers", "dispatch", "show", "trace")
     }
     return {**files, f"kernel/{abi.name}/abi/kernel.hpp": fill("kernel/kernel.hpp", abi)}
 
 
 def _plan(call: model.Call) -> _Handler:
-    tests = [_test(pattern, "==") for pattern in call.selector] + [_test(pattern, "!=") for pattern in call.yields_to]
+    tests = [_test(pattern, "==") for pattern in call.selector] + [
+        _test(pattern, "!=") for pattern in call.yields_to
+    ]
     handler = _Handler(call, _result_type(call.returns), " && ".join(tests))
     refusal = "if (in_.refused()) return call_.refusal;"
     for request in call.requests:
@@ -55,7 +59,13 @@ def _plan(call: model.Call) -> _Handler:
         spelt = _parameter_type(parameter)
         handler.parameters.append(f"{spelt} {name}")
         is_text_span = spelt == "std::string_view" and isinstance(parameter, model.Pointer)
-        arguments.append(f"*{name}" if _is_reference(parameter) else f"{{{name}.data(), {name}.size()}}" if is_text_span else name)
+        arguments.append(
+            f"*{name}"
+            if _is_reference(parameter)
+            else f"{{{name}.data(), {name}.size()}}"
+            if is_text_span
+            else name
+        )
         handler.description.append(_description(parameter, call.returns))
     handler.body += _invocation(f"handlers_.{call.name}({', '.join(arguments)})", call.returns)
     if handler.result != "void":
@@ -81,9 +91,15 @@ def _invocation(expression: str, returns: model.Returns) -> list[str]:
     if returns.kind in ("nothing", "never"):
         return [f"{expression};", "return 0;"]
     if returns.kind == "only_on_error":
-        return [f"const auto result_ = {expression};", "return result_ ? 0 : call_.result_for(result_.error());"]
+        return [
+            f"const auto result_ = {expression};",
+            "return result_ ? 0 : call_.result_for(result_.error());",
+        ]
     if returns.is_inverted:
-        return [f"const auto result_ = {expression};", "return result_ ? Word{!*result_} : encode(call_, result_);"]
+        return [
+            f"const auto result_ = {expression};",
+            "return result_ ? Word{!*result_} : encode(call_, result_);",
+        ]
     return [f"return detail::encode(call_, {expression});"]
 
 
@@ -137,13 +153,20 @@ def _decoded(parameter: model.Carried) -> str:
     else:
         count = f"abi::detail::product({str(parameter.extent).replace(' * ', ', ')})"
         element = cpp_types.element(parameter)
-        decoded, absent = f"in_.array<{element}>({name}, {raw}, {count}, {checked})", f"std::span<{element}>()"
+        decoded, absent = (
+            f"in_.array<{element}>({name}, {raw}, {count}, {checked})",
+            f"std::span<{element}>()",
+        )
     return f"{raw} == 0 ? {absent} : {decoded}" if parameter.is_optional else decoded
 
 
 def _description(parameter: model.Carried, returns: model.Returns) -> str:
     name = parameter.name
-    if not isinstance(parameter, model.Pointer) or parameter.direction != "out" or _is_left_to_handler(parameter):
+    if (
+        not isinstance(parameter, model.Pointer)
+        or parameter.direction != "out"
+        or _is_left_to_handler(parameter)
+    ):
         return f'list_.input("{name}", {name});'
     if returns.buffer is not parameter:
         return f'list_.output("{name}", {name});'

@@ -19,7 +19,9 @@ _ENVIRONMENT = jinja2.Environment(
     auto_reload=False,
 )
 _ENVIRONMENT.globals.update(mark=MARK, naming=naming)
-_ENVIRONMENT.filters.update(comment=c_text.comment, string=c_text.string, hex=c_text.hexadecimal, literal=c_text.literal)
+_ENVIRONMENT.filters.update(
+    comment=c_text.comment, string=c_text.string, hex=c_text.hexadecimal, literal=c_text.literal
+)
 
 
 def fill(template: str, abi: model.Abi, **values: object) -> str:

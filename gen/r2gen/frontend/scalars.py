@@ -1,4 +1,4 @@
-"""The kinds of scalar in a spec. Each remembers where it was written, and its pattern serves the schema too."""
+"""The kinds of scalar in a spec. Each remembers where it stood, and its pattern serves the schema too."""
 
 import re
 from typing import ClassVar, Self
@@ -6,7 +6,9 @@ from typing import ClassVar, Self
 from r2gen.diagnostics import Location
 
 # A leading zero is left out: YAML 1.1 reads 010 as 8, and YAML 1.2 as 10.
-_UNSIGNED = r"(?:0[xX](?:_?[0-9a-fA-F]){1,32}|0b(?:_?[01]){1,64}|0o(?:_?[0-7]){1,32}|0|[1-9](?:_?[0-9]){0,31})"
+_UNSIGNED = (
+    r"(?:0[xX](?:_?[0-9a-fA-F]){1,32}|0b(?:_?[01]){1,64}|0o(?:_?[0-7]){1,32}|0|[1-9](?:_?[0-9]){0,31})"
+)
 _NAME = r"[a-z][a-z0-9]*(?:_[a-z0-9]+)*"
 _TERM = rf"(?:{_UNSIGNED}|{_NAME}(?:\.{_NAME})?)"
 

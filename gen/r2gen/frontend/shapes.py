@@ -1,12 +1,11 @@
-"""Derives both the validator and the JSON Schema from the annotations in `syntax`, so they cannot disagree."""
+"""Derives the validator and the JSON Schema from the annotations in `syntax`, so they cannot disagree."""
 
 import dataclasses
-import functools
 import re
 import types
 import typing
 from abc import ABC, abstractmethod
-from typing import Any, Generic, Literal, TypeVar
+from typing import Any, ClassVar, Generic, Literal, TypeVar
 
 from r2gen.diagnostics import Location, Report, quoted
 from r2gen.frontend.scalars import Token
@@ -23,6 +22,7 @@ INVALID: Any = object()
 class Record:
     """A mapping with fixed keys. Subclasses are dataclasses, and a trailing underscore escapes a keyword."""
 
+    survives_unknown_keys: ClassVar[bool] = False
     at: Location
     written: dict[str, tuple[Scalar, Node]]
 
@@ -32,7 +32,7 @@ class Record:
 
 
 class Section(dict[_Key, _Value], Generic[_Key, _Value]):
-    """Named entries that stand or fall one by one, so that a faulty one does not hide the errors of the rest."""
+    """Named entries that stand or fall one by one, so that a faulty one hides no error in the rest."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -49,7 +49,8 @@ class Shape(ABC):
             return self.convert(node, owner, report)
         if isinstance(node, Scalar) and node.is_plain and not node.text:
             # `errors:` with nothing after it is an empty collection.
-            for empty in Mapping(owner, {}), Sequence(owner, []):
+            empties: list[Node] = [Mapping(owner, {}), Sequence(owner, [])]
+            for empty in empties:
                 if self.fits(empty):
                     return self.convert(empty, owner, report)
             report.error(owner, f"the value is missing: expected {self.expected}")
@@ -176,11 +177,12 @@ class _RecordShape(Shape):
             if key in self._fields:
                 values[key] = self._shapes[key].bind(value_node, key_node.at, report)
                 continue
-            is_valid = False
             if " " in key and isinstance(value_node, Scalar) and not value_node.text:
                 report.error(key_node.at, "text with a comma needs quotes inside { }")
             elif meant := report.unknown(key_node.at, "key", key, self._fields.keys() - node.entries.keys()):
                 values[meant] = INVALID
+            # Without the key an entry may mean something else, and cause errors that are none.
+            is_valid = is_valid and self._record.survives_unknown_keys
         for key in self._required:
             if key not in values:
                 is_valid = False
@@ -234,7 +236,6 @@ class _AnyShape(Shape):
         return {}
 
 
-@functools.cache
 def shape_of(annotation: Any) -> Shape:
     origin, arguments = typing.get_origin(annotation), typing.get_args(annotation)
     if origin in (typing.Union, types.UnionType):

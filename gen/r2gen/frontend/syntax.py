@@ -4,7 +4,17 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
-from r2gen.frontend.scalars import Formula, Instruction, Name, Number, Range, SignedNumber, Text, TypeName, Word
+from r2gen.frontend.scalars import (
+    Formula,
+    Instruction,
+    Name,
+    Number,
+    Range,
+    SignedNumber,
+    Text,
+    TypeName,
+    Word,
+)
 from r2gen.frontend.shapes import Record, Section
 
 FORMAT_VERSION = 1
@@ -36,10 +46,14 @@ class Convention(Record):
     args: list[Name] = required("The argument registers.")
     result: Name = required("The register that holds the result.")
     clobbers: list[Name] = optional("Other registers that any level may overwrite.", list)
-    error_sign: Literal["positive", "negative"] = required("Whether a failing call gives its code or minus it.")
+    error_sign: Literal["positive", "negative"] = required(
+        "Whether a failing call gives its code or minus it."
+    )
     missing_call: Name = required("The error of a number that the kernel does not have.")
     bad_pointer: Name = required("The error of a pointer that the kernel refuses.")
-    scan: Range | None = optional("Numbers that the conformance program may call with zeros, to find new calls.")
+    scan: Range | None = optional(
+        "Numbers that the conformance program may call with zeros, to find new calls."
+    )
     notes: list[Text] = optional("Further facts for the reference.", list)
 
 
@@ -47,7 +61,9 @@ class Convention(Record):
 class Level(Record):
     doc: Text = required("Which kernels these are.")
     basis: Basis | None = optional("Whether the level rests on the kernel's source or only on its docs.")
-    feature: Name | None = optional("The feature that shows a kernel to have this level. The first needs none.")
+    feature: Name | None = optional(
+        "The feature that shows a kernel to have this level. The first needs none."
+    )
 
 
 @dataclass(kw_only=True)
@@ -60,7 +76,9 @@ class Step(Record):
 
 @dataclass(kw_only=True)
 class Probe(Step):
-    answers: Number | None = optional("The result that shows the feature. By default, any but the missing call's.")
+    answers: Number | None = optional(
+        "The result that shows the feature. By default, any but the missing call's."
+    )
 
 
 @dataclass(kw_only=True)
@@ -75,7 +93,9 @@ class Feature(Record):
 class Region(Entry):
     start: Number = required("The first address.")
     end: Number = required("The address after the last.")
-    accepted: Literal["always", "never"] | Name = required("When calls take pointers into it: or with a feature.")
+    accepted: Literal["always", "never"] | Name = required(
+        "When calls take pointers into it: or with a feature."
+    )
 
 
 @dataclass(kw_only=True)
@@ -108,7 +128,9 @@ class Field(Record):
     offset: Number = required("Bytes from the start of the struct.")
     type: Word = required("An integer type such as u16 or u16be, an enum or a struct.")
     count: Number | None = optional("Makes it an array of so many.")
-    text: Literal["nul", "spaces"] | None = optional("Text that ends at a NUL, and perhaps is padded with spaces.")
+    text: Literal["nul", "spaces"] | None = optional(
+        "Text that ends at a NUL, and perhaps is padded with spaces."
+    )
     text_length: Name | None = optional("Text whose length is in this other field.")
     since: Number | None = optional("The ABI level that appended it, if later than the struct.")
     doc: Text | None = optional("What it holds.")
@@ -117,7 +139,9 @@ class Field(Record):
 @dataclass(kw_only=True)
 class Struct(Entry):
     size: Number = required("The size in bytes on the newest level.")
-    earlier_sizes: dict[Number, Number] = optional("The size from each older level that had fewer fields.", dict)
+    earlier_sizes: dict[Number, Number] = optional(
+        "The size from each older level that had fewer fields.", dict
+    )
     packed: bool = optional("It has alignment 1 and no padding.", bool)
     fields: dict[Name, Field] = required("The fields, in any order.")
 
@@ -139,14 +163,18 @@ class Framing(Record):
 @dataclass(kw_only=True)
 class Carried(Record):
     name: Name | None = optional("The parameter's name.")
-    type: Word | None = optional("An integer type, address, cstr, an enum or a struct; for a buffer also byte or char.")
+    type: Word | None = optional(
+        "An integer type, address, cstr, an enum or a struct; for a buffer also byte or char."
+    )
     doc: Text | None = optional("What it means.")
     range: Range | None = optional("The values that are safe to pass.")
     dir: Direction | None = optional("Makes it a pointer that the kernel reads, writes, or both.")
     count: Number | Literal["unknown"] | Formula | None = optional(
         "Elements that the kernel may access: a number, another argument, or a product."
     )
-    framing: list[Framing] | None = optional("The buffer's own header gives its length, in one of these ways.")
+    framing: list[Framing] | None = optional(
+        "The buffer's own header gives its length, in one of these ways."
+    )
     min: Number | None = optional("Elements that a buffer of unknown count needs in any case.")
     max: Number | None = optional("The longest string, without its NUL, or the longest framed buffer.")
     optional_: bool = optional("The pointer may be null.", bool)
@@ -154,8 +182,12 @@ class Carried(Record):
     untouched: Name | None = optional("The error to give if the kernel reports success and wrote nothing.")
     retained: bool = optional("The kernel keeps the pointer after the call.", bool)
     checked: bool = optional("False if some kernel uses the pointer without checking it.", lambda: True)
-    verify: bool = optional("The wrapper checks the pointer against the regions, as a refusal would not show.", bool)
-    measured: bool = optional("The wrapper measures the kernel's record size before it trusts the layout.", bool)
+    verify: bool = optional(
+        "The wrapper checks the pointer against the regions, as a refusal would not show.", bool
+    )
+    measured: bool = optional(
+        "The wrapper measures the kernel's record size before it trusts the layout.", bool
+    )
     stops_at_nul: bool = optional("The kernel ignores whatever follows a NUL.", bool)
 
 
@@ -172,10 +204,14 @@ class Returns(Record):
     type: Word | None = optional("The result is a value: an integer type, an enum, address or bool.")
     count_of: Name | None = optional("The result counts elements of this buffer.")
     bytes_of: Name | None = optional("The result counts bytes of this buffer.")
-    until_zero: Name | None = optional("The result is a status, and this list ends at an element that starts with 0.")
+    until_zero: Name | None = optional(
+        "The result is a status, and this list ends at an element that starts with 0."
+    )
     magic: Number | None = optional("The one result that means success.")
     max: Number | None = optional("The largest value. A larger result is an error code.")
-    failure: Number | Literal["all_ones"] | None = optional("The result that means failure, without a reason.")
+    failure: Number | Literal["all_ones"] | None = optional(
+        "The result that means failure, without a reason."
+    )
     inverted: bool = optional("For bool: 0 means yes and 1 means no.", bool)
 
 
@@ -183,7 +219,9 @@ class Returns(Record):
 class Syscall(Record):
     number: Number = required("The call's number. Sub-operations share one.")
     doc: Text = required("What it does, in a sentence or two. `code` is the only markup.")
-    since: Number | Literal["never"] | None = optional("The ABI level that it appeared in. The default is the first.")
+    since: Number | Literal["never"] | None = optional(
+        "The ABI level that it appeared in. The default is the first."
+    )
     basis: Basis | None = optional("Whether the entry rests on the kernel's source or only on its docs.")
     requires: Name | None = optional("A feature to test first, where an older kernel's answer would mislead.")
     unsafe: Text | None = optional("Why no wrapper can make it safe. The wrapper's name starts with unsafe_.")
@@ -194,7 +232,7 @@ class Syscall(Record):
     errors: dict[Name, Text] = optional("Each error that it can give, with the cause.", dict)
     notes: list[Text] = optional("Traps, and differences between levels.", list)
     trial: Literal["safe", "bad_pointer"] | dict[Name, SignedNumber | Text] | None = optional(
-        "How the conformance program may try it: as it is, with these arguments, or only with refused pointers."
+        "How the conformance program may try it: as it is, with these arguments, or with refused pointers."
     )
 
 
@@ -208,6 +246,8 @@ class Reserved(Record):
 @dataclass(kw_only=True)
 class Spec(Record):
     """A syscall ABI, as r2gen reads it"""
+
+    survives_unknown_keys = True
 
     format: Number = required(f"The version of the spec format: {FORMAT_VERSION}.")
     name: Name = required("The namespace, include folder and C prefix of the output.")

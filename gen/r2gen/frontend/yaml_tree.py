@@ -42,7 +42,7 @@ def read(text: str, report: Report) -> Node:
     """Returns the document's root. Raises the report's failure if there is no tree to go on with."""
     builder = _TreeBuilder(report)
     try:
-        for event in yaml.parse(text, Loader=yaml.CBaseLoader):
+        for event in yaml.parse(text, Loader=yaml.CBaseLoader):  # type: ignore[no-untyped-call]
             builder.take(event)
     except yaml.MarkedYAMLError as error:
         notes = [(_at(error.context_mark), str(error.context))] if error.context_mark else []
@@ -102,7 +102,7 @@ class _TreeBuilder:
             done = self._open.pop()
             at = _span(done.start)
             is_list = isinstance(event, yaml.SequenceEndEvent)
-            node = Sequence(at, done.children) if is_list else self._mapping(at, done.children)
+            node: Node = Sequence(at, done.children) if is_list else self._mapping(at, done.children)
             self._close(done.start, node, done.size_before)
         elif isinstance(event, yaml.AliasEvent):
             self._alias(event)
@@ -118,7 +118,9 @@ class _TreeBuilder:
         self._grow(event, size)
         self._append(node)
 
-    def _close(self, start: yaml.ScalarEvent | yaml.CollectionStartEvent, node: Node, size_before: int) -> None:
+    def _close(
+        self, start: yaml.ScalarEvent | yaml.CollectionStartEvent, node: Node, size_before: int
+    ) -> None:
         if start.tag not in _PLAIN_TAGS:
             self._report.error(node.at, f"the tag {quoted(start.tag)} has no meaning in a spec")
         if start.anchor:

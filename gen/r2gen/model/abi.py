@@ -66,6 +66,11 @@ class Region(Entry):
     is_accepted: bool
     requires: str | None
 
+    @property
+    def acceptance(self) -> str:
+        """When calls take pointers into it, as the spec says it."""
+        return self.requires or ("always" if self.is_accepted else "never")
+
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Constant(Entry):

@@ -6,7 +6,18 @@ from functools import cached_property
 from typing import Literal
 
 from r2gen import naming
-from r2gen.model.arguments import Argument, Carried, Fixed, FixedCount, Length, Pointer, Product, Request, Single, Value
+from r2gen.model.arguments import (
+    Argument,
+    Carried,
+    Fixed,
+    FixedCount,
+    Length,
+    Pointer,
+    Product,
+    Request,
+    Single,
+    Value,
+)
 from r2gen.model.types import Entry, Enum, Primitive
 
 
@@ -35,7 +46,16 @@ FAILED = BINDING_ERRORS[0]
 @dataclass(frozen=True, kw_only=True)
 class Returns:
     kind: Literal[
-        "status", "nothing", "never", "only_on_error", "value", "bool", "count", "bytes", "until_zero", "magic"
+        "status",
+        "nothing",
+        "never",
+        "only_on_error",
+        "value",
+        "bool",
+        "count",
+        "bytes",
+        "until_zero",
+        "magic",
     ]
     valid: range
     """The raw results that mean success, `failure` aside."""
@@ -125,7 +145,9 @@ class Call(Entry):
         if self.returns.kind not in ("status", "nothing") or len(outputs) != 1:
             return None
         (only,) = outputs
-        return only if isinstance(only.extent, Single) and not (only.is_optional or only.is_retained) else None
+        return (
+            only if isinstance(only.extent, Single) and not (only.is_optional or only.is_retained) else None
+        )
 
     def value(self, name: str) -> Value:
         parameter = self.parameters[name]

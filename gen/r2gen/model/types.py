@@ -98,6 +98,10 @@ class Field:
     def end(self) -> int:
         return self.offset + self.size
 
+    @property
+    def spelt_type(self) -> str:
+        return self.type.name + (f"[{self.count}]" if self.count else "")
+
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Struct(Entry):

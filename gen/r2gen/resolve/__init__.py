@@ -12,7 +12,7 @@ from r2gen.resolve.extents import check_queries
 from r2gen.resolve.layouts import containment_order, resolve_enum, resolve_struct
 from r2gen.resolve.names import check_names
 from r2gen.resolve.numbers import check_numbers
-from r2gen.resolve.scope import Scope, Unresolved
+from r2gen.resolve.scope import Scope, UnresolvedError
 
 
 def resolve(spec: syntax.Spec, report: Report) -> model.Abi | None:
@@ -24,7 +24,7 @@ def resolve(spec: syntax.Spec, report: Report) -> model.Abi | None:
     regions = machine.resolve_regions(spec, scope)
     constants = _constants(spec, scope)
     types = _types(spec, scope)
-    with suppress(Unresolved):
+    with suppress(UnresolvedError):
         convention = machine.resolve_convention(spec.convention, scope)
         calls = _calls(spec, convention, scope)
         return model.Abi(

@@ -8,7 +8,7 @@ from r2gen.frontend import syntax
 from r2gen.frontend.scalars import Word
 from r2gen.resolve.extents import derived_lengths, resolve_extent
 from r2gen.resolve.layouts import MAX_OBJECT_SIZE
-from r2gen.resolve.scope import Scope, Unresolved
+from r2gen.resolve.scope import Scope, UnresolvedError
 
 _NAMED = {"reg", "name", "type", "doc"}
 _ADDRESS = _NAMED | {"optional", "checked", "verify", "max"}
@@ -48,7 +48,9 @@ class ArgumentResolver:
     def _place(self, argument: syntax.Argument) -> model.InRegister:
         available = ", ".join(self._registers)
         if argument.reg and argument.reg not in self._registers:
-            raise self._scope.refuse(argument.reg.at, f"'{argument.reg}' is not an argument register: {available}")
+            raise self._scope.refuse(
+                argument.reg.at, f"'{argument.reg}' is not an argument register: {available}"
+            )
         index = self._registers.index(argument.reg) if argument.reg else self._next_index
         if index == len(self._registers):
             raise self._scope.refuse(argument.at, f"more arguments than the {index} registers: {available}")
@@ -63,14 +65,16 @@ class ArgumentResolver:
             if other.index == index and other.mask & place.mask:
                 clash = f"{place} is used twice" if place == other else f"{place} overlaps {other}"
                 self._scope.report.conflict(at, other_at, clash)
-                raise Unresolved
+                raise UnresolvedError
         self._taken.append((place, at))
         return place
 
     def _argument(self, argument: syntax.Argument, place: model.InRegister) -> model.Argument:
         if argument.value is not None:
             self._check_keys(argument, "a fixed value")
-            return model.Fixed(place, self._scope.fitted(argument.value, 0, (1 << place.width) - 1, str(place)))
+            return model.Fixed(
+                place, self._scope.fitted(argument.value, 0, (1 << place.width) - 1, str(place))
+            )
         if argument.carries is not None:
             self._check_keys(argument, "a request struct")
             return self._request(argument, argument.carries, place)
@@ -83,7 +87,9 @@ class ArgumentResolver:
 
     def _name_and_type(self, argument: syntax.Carried) -> tuple[str, Word]:
         if argument.name is None or argument.type is None:
-            raise self._scope.refuse(argument.at, "an argument needs 'name' and 'type', or else a fixed 'value'")
+            raise self._scope.refuse(
+                argument.at, "an argument needs 'name' and 'type', or else a fixed 'value'"
+            )
         return str(argument.name), argument.type
 
     def _request(
@@ -98,16 +104,22 @@ class ArgumentResolver:
         for parameter in carries:
             field_name, _ = self._name_and_type(parameter)
             if field_name not in fields:
-                self._scope.report.unknown(parameter.where("name"), f"field of {type_name}", field_name, fields)
+                self._scope.report.unknown(
+                    parameter.where("name"), f"field of {type_name}", field_name, fields
+                )
                 continue
             field = fields[field_name]
             resolved = self._parameter(parameter, model.InField(name, struct, field))
             needed = resolved.type.name if isinstance(resolved, model.Value) else "address"
             needed = "u64" if needed == "address" else needed
             if field.count or field.type.name != needed:
-                self._scope.report.error(parameter.where("type"), f"{type_name}.{field_name} is not one {needed}")
+                self._scope.report.error(
+                    parameter.where("type"), f"{type_name}.{field_name} is not one {needed}"
+                )
             carried.append(resolved)
-        return model.Request(name=name, doc=str(request.doc or ""), place=place, type=struct, carries=tuple(carried))
+        return model.Request(
+            name=name, doc=str(request.doc or ""), place=place, type=struct, carries=tuple(carried)
+        )
 
     def _parameter(self, argument: syntax.Carried, place: model.Place) -> model.Carried:
         name, type_name = self._name_and_type(argument)
@@ -117,16 +129,22 @@ class ArgumentResolver:
             return self._pointer(name, self._scope.type(type_name), argument, place)
         return self._value(name, self._scope.type(type_name), argument, place)
 
-    def _value(self, name: str, kind: model.Type, argument: syntax.Carried, place: model.Place) -> model.Value:
+    def _value(
+        self, name: str, kind: model.Type, argument: syntax.Carried, place: model.Place
+    ) -> model.Value:
         self._check_keys(argument, "a value; a pointer needs 'dir'")
         if isinstance(kind, model.Struct) or not fits_register(kind):
-            raise self._scope.refuse(argument.where("type"), f"{kind.name} is passed by address; give it a 'dir'")
+            raise self._scope.refuse(
+                argument.where("type"), f"{kind.name} is passed by address; give it a 'dir'"
+            )
         low, high = kind.low, kind.high
         is_packed = isinstance(place, model.InRegister) and place.width < 64
         if is_packed and low < 0:
             raise self._scope.refuse(argument.where("type"), "a signed value takes a whole register")
         if kind.name == "address" and (is_packed or argument.range):
-            raise self._scope.refuse(argument.where("type"), "an address takes a whole register, and no range")
+            raise self._scope.refuse(
+                argument.where("type"), "an address takes a whole register, and no range"
+            )
         if isinstance(place, model.InRegister) and is_packed:
             high = min(high, (1 << place.width) - 1)
         if limits := argument.range:
@@ -146,7 +164,9 @@ class ArgumentResolver:
     def _string(self, name: str, argument: syntax.Carried, place: model.Place) -> model.String:
         self._check_keys(argument, "a cstr")
         if argument.max is None:
-            raise self._scope.refuse(argument.where("type"), "a cstr needs 'max': the longest that the kernel takes")
+            raise self._scope.refuse(
+                argument.where("type"), "a cstr needs 'max': the longest that the kernel takes"
+            )
         return model.String(
             name=name,
             doc=str(argument.doc or ""),
@@ -157,7 +177,9 @@ class ArgumentResolver:
             max=self._scope.fitted(argument.max, 1, MAX_OBJECT_SIZE, "a string's length"),
         )
 
-    def _pointer(self, name: str, kind: model.Type, argument: syntax.Carried, place: model.Place) -> model.Pointer:
+    def _pointer(
+        self, name: str, kind: model.Type, argument: syntax.Carried, place: model.Place
+    ) -> model.Pointer:
         self._check_keys(argument, "a pointer")
         assert argument.dir
         pointer = model.Pointer(

@@ -12,7 +12,9 @@ from r2gen.resolve.scope import Scope
 MAX_TRIAL_BYTES = 1 << 16
 
 
-def resolve_call(name: Name, source: syntax.Syscall, convention: model.Convention, scope: Scope) -> model.Call:
+def resolve_call(
+    name: Name, source: syntax.Syscall, convention: model.Convention, scope: Scope
+) -> model.Call:
     call = model.Call(
         name=str(name),
         doc=str(source.doc),
@@ -29,10 +31,12 @@ def resolve_call(name: Name, source: syntax.Syscall, convention: model.Conventio
         trial=None,
     )
     call = dataclasses.replace(call, returns=resolve_returns(source, call.parameters, convention, scope))
+    counted = call.returns.buffer if call.returns.kind == "count" else None
     for pointer in call.parameters.values():
-        if isinstance(pointer, model.Pointer) and pointer.is_measured:
-            if call.returns.kind != "count" or call.returns.buffer is not pointer:
-                scope.report.error(source.where("returns"), f"a measured call returns {{count_of: {pointer.name}}}")
+        if isinstance(pointer, model.Pointer) and pointer.is_measured and pointer is not counted:
+            scope.report.error(
+                source.where("returns"), f"a measured call returns {{count_of: {pointer.name}}}"
+            )
     errors = resolve_errors(source, call, convention, scope)
     return dataclasses.replace(call, errors=errors, trial=_resolve_trial(source, call, scope))
 
@@ -61,7 +65,9 @@ def _resolve_trial(source: syntax.Syscall, call: model.Call, scope: Scope) -> mo
             elif isinstance(parameter, model.String):
                 values[str(name)] = value.spelling if isinstance(value, Number) else str(value)
             elif isinstance(value, Number):
-                values[str(name)] = scope.fitted(value, parameter.type.low, parameter.type.high, parameter.type.name)
+                values[str(name)] = scope.fitted(
+                    value, parameter.type.low, parameter.type.high, parameter.type.name
+                )
             else:
                 scope.report.error(value.at, f"'{name}' takes a number")
     trial = model.Trial(only_bad_pointers=False, values=dict(sorted(values.items())))
@@ -69,5 +75,7 @@ def _resolve_trial(source: syntax.Syscall, call: model.Call, scope: Scope) -> mo
         if isinstance(pointer, model.Pointer):
             count = trial.count_of(pointer)
             if count is None or pointer.is_retained or count * pointer.type.size > MAX_TRIAL_BYTES:
-                raise scope.refuse(at, f"a trial cannot supply '{pointer.name}'; only 'bad_pointer' is possible")
+                raise scope.refuse(
+                    at, f"a trial cannot supply '{pointer.name}'; only 'bad_pointer' is possible"
+                )
     return trial

@@ -7,7 +7,7 @@ from r2gen import model
 from r2gen.frontend import syntax
 from r2gen.frontend.scalars import Formula, Number
 from r2gen.resolve.layouts import MAX_OBJECT_SIZE
-from r2gen.resolve.scope import Scope, Unresolved
+from r2gen.resolve.scope import Scope, UnresolvedError
 
 
 def _terms(formula: Formula) -> list[str]:
@@ -58,7 +58,7 @@ def _product(formula: Formula, siblings: dict[str, syntax.Carried], scope: Scope
             queries.append(model.Query(*term.split(".")))
         elif term not in siblings:
             scope.report.unknown(formula.at, "argument", term, siblings)
-            raise Unresolved
+            raise UnresolvedError
         elif siblings[term].dir or siblings[term].type not in ("u8", "u16", "u32", "u64"):
             raise scope.refuse(formula.at, f"'{term}' cannot be a count: it is not an unsigned integer")
         else:
@@ -68,7 +68,9 @@ def _product(formula: Formula, siblings: dict[str, syntax.Carried], scope: Scope
 
 def _framed(pointer: syntax.Carried, cases: list[syntax.Framing], scope: Scope) -> model.Framed:
     if not cases or pointer.count is not None or pointer.type != "byte" or pointer.dir != "in":
-        raise scope.refuse(pointer.where("framing"), "'framing' needs a case, 'type: byte', 'dir: in' and no 'count'")
+        raise scope.refuse(
+            pointer.where("framing"), "'framing' needs a case, 'type: byte', 'dir: in' and no 'count'"
+        )
     resolved = []
     for case in cases:
         if (case.tag is None) != (case.is_ is None):
@@ -86,8 +88,15 @@ def _peek(peek: syntax.Peek | None, scope: Scope) -> model.Peek | None:
     if peek is None:
         return None
     number = scope.type(peek.type)
-    if not isinstance(number, model.Primitive) or number.kind != "integer" or number.is_signed or number.size > 4:
-        raise scope.refuse(peek.type.at, f"expected an unsigned integer type of up to 32 bits, not '{peek.type}'")
+    if (
+        not isinstance(number, model.Primitive)
+        or number.kind != "integer"
+        or number.is_signed
+        or number.size > 4
+    ):
+        raise scope.refuse(
+            peek.type.at, f"expected an unsigned integer type of up to 32 bits, not '{peek.type}'"
+        )
     return model.Peek(scope.fitted(peek.offset, high=MAX_OBJECT_SIZE, what="an offset"), number)
 
 
@@ -105,9 +114,13 @@ def check_queries(call: model.Call, source: syntax.Syscall, scope: Scope) -> Non
 def _check_query(asked: model.Call, field_name: str, name: Formula, scope: Scope) -> None:
     answer = asked.output.type if asked.output and asked.returns.kind == "status" else None
     if not isinstance(answer, model.Struct) or len(asked.parameters) > 1 or asked.unsafe:
-        raise scope.refuse(name.at, f"a count can only ask a safe call that just fills in a struct, not '{name}'")
+        raise scope.refuse(
+            name.at, f"a count can only ask a safe call that just fills in a struct, not '{name}'"
+        )
     fields = {field.name: field for field in answer.fields}
     if field_name not in fields:
         scope.report.unknown(name.at, f"field of {answer.name}", field_name, fields)
     elif fields[field_name].count or fields[field_name].type.name not in ("u8", "u16", "u32", "u64"):
-        scope.report.error(name.at, f"{answer.name}.{field_name} cannot be a count: it is not an unsigned integer")
+        scope.report.error(
+            name.at, f"{answer.name}.{field_name} cannot be a count: it is not an unsigned integer"
+        )

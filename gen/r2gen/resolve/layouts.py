@@ -10,6 +10,8 @@ from r2gen.frontend.scalars import Name, Number, TypeName
 from r2gen.resolve.scope import Scope, Unique
 
 MAX_OBJECT_SIZE = 1 << 30
+# Finding each takes a pass over every struct.
+_MAX_REPORTED_CYCLES = 100
 
 
 def resolve_enum(name: TypeName, enum: syntax.Enum, scope: Scope) -> model.Enum:
@@ -20,31 +22,40 @@ def resolve_enum(name: TypeName, enum: syntax.Enum, scope: Scope) -> model.Enum:
     values = Unique(scope.report)
     members = []
     for member_name, member in enum.values.items():
-        number, doc, since = (member, "", None) if isinstance(member, Number) else (member.value, member.doc, member.since)
+        number, doc, since = (
+            (member, "", None) if isinstance(member, Number) else (member.value, member.doc, member.since)
+        )
         value = scope.fitted(number, base.low, base.high, base.name)
         values.claim(value, f"'{member_name}'", number.at, f"both have the value {value}")
-        members.append(model.Member(str(member_name), value, str(doc or ""), scope.level(since, entry["since"])))
+        members.append(
+            model.Member(str(member_name), value, str(doc or ""), scope.level(since, entry["since"]))
+        )
     members.sort(key=lambda member: member.value)
     return model.Enum(**entry, base=base, is_flags=enum.flags, members=tuple(members))
 
 
 def containment_order(structs: dict[TypeName, syntax.Struct], scope: Scope) -> Iterator[TypeName]:
-    """Yields each struct after those that it contains. A struct that contains itself is reported instead."""
+    """Yields each struct after those that it contains. A struct that contains itself is reported."""
     names = {str(name): name for name in structs}
     contains = {
         name: {field.type for field in structs[name].fields.values() if field.type in structs}
         for name in sorted(structs)
     }
-    sorter: graphlib.TopologicalSorter[str] = graphlib.TopologicalSorter(contains)
-    try:
-        sorter.prepare()
-    except graphlib.CycleError as error:
-        cycle = error.args[1][::-1]
-        field = next(field for field in structs[cycle[0]].fields.values() if field.type == cycle[1])
-        scope.report.error(field.type.at, f"{cycle[0]} contains itself: {' -> '.join(cycle)}")
-    while ready := sorted(sorter.get_ready()):
-        yield from (names[name] for name in ready)
-        sorter.done(*ready)
+    for _ in range(_MAX_REPORTED_CYCLES):
+        sorter: graphlib.TopologicalSorter[str] = graphlib.TopologicalSorter(contains)
+        try:
+            sorter.prepare()
+        except graphlib.CycleError as error:
+            cycle = error.args[1][::-1]
+            field = next(field for field in structs[cycle[0]].fields.values() if field.type == cycle[1])
+            scope.report.error(field.type.at, f"{cycle[0]} contains itself: {' -> '.join(cycle)}")
+            # Without it the rest may sort, or show another cycle.
+            contains[cycle[0]] = set()
+            continue
+        while ready := sorted(sorter.get_ready()):
+            yield from (names[name] for name in ready)
+            sorter.done(*ready)
+        return
 
 
 def resolve_struct(name: TypeName, struct: syntax.Struct, scope: Scope) -> model.Struct:
@@ -61,17 +72,26 @@ def resolve_struct(name: TypeName, struct: syntax.Struct, scope: Scope) -> model
     _check_offsets(name, struct, fields, scope)
     sizes = _sizes_by_level(name, struct, fields, align, scope)
     return model.Struct(
-        **entry, size=int(struct.size), align=align, is_packed=struct.packed, fields=tuple(fields), sizes=sizes
+        **entry,
+        size=int(struct.size),
+        align=align,
+        is_packed=struct.packed,
+        fields=tuple(fields),
+        sizes=sizes,
     )
 
 
-def _resolve_field(name: Name, field: syntax.Field, struct: syntax.Struct, since: int, scope: Scope) -> model.Field:
+def _resolve_field(
+    name: Name, field: syntax.Field, struct: syntax.Struct, since: int, scope: Scope
+) -> model.Field:
     field_type = scope.type(field.type)
     if isinstance(field_type, model.Primitive) and field_type.kind == "address":
         raise scope.refuse(field.type.at, "a field holds an address as u64")
     if isinstance(field_type, model.Struct) and field_type.has_grown:
         raise scope.refuse(field.type.at, f"{field.type} differs between levels, so it cannot be a field")
-    count = None if field.count is None else scope.fitted(field.count, 1, MAX_OBJECT_SIZE, "an array's length")
+    count = (
+        None if field.count is None else scope.fitted(field.count, 1, MAX_OBJECT_SIZE, "an array's length")
+    )
     text: Literal["nul", "spaces", "counted"] | None = "counted" if field.text_length else field.text
     if text and (field.type not in ("u8", "char") or count is None):
         raise scope.refuse(field.type.at, "text needs an array of u8 or char")
@@ -109,13 +129,16 @@ def _check_offsets(name: str, struct: syntax.Struct, fields: list[model.Field], 
             scope.report.error(
                 at,
                 f"{name}.{field.name} at offset {field.offset} overlaps {previous.name}",
-                (struct.fields[Name(previous.name)].at, f"{previous.name} takes bytes {previous.offset} to {end - 1}"),
+                (
+                    struct.fields[Name(previous.name)].at,
+                    f"{previous.name} takes bytes {previous.offset} to {end - 1}",
+                ),
             )
         elif field.offset % align:
             scope.report.error(
                 at,
-                f"{name}.{field.name} at offset {field.offset} is misaligned: {field.type.name} needs a multiple of "
-                f"{align}, unless the struct is packed",
+                f"{name}.{field.name} at offset {field.offset} is misaligned: "
+                f"{field.type.name} needs a multiple of {align}, unless the struct is packed",
             )
         elif field.offset > _align_up(end, align):
             scope.report.error(
@@ -124,7 +147,9 @@ def _check_offsets(name: str, struct: syntax.Struct, fields: list[model.Field], 
                 "give unused bytes a field",
             )
         elif previous and field.since < previous.since:
-            scope.report.error(at, f"{name}.{field.name} follows the newer {previous.name}; a level can only append")
+            scope.report.error(
+                at, f"{name}.{field.name} follows the newer {previous.name}; a level can only append"
+            )
         previous = field
 
 
@@ -141,7 +166,8 @@ def _sizes_by_level(
             scope.report.error(struct.at, f"{name} has {size} bytes{on_level}; add that to 'earlier_sizes'")
         elif declared[level] != size:
             scope.report.error(
-                declared[level].at, f"{name} is declared with {declared[level]} bytes{on_level}, but its fields take {size}"
+                declared[level].at,
+                f"{name} is declared with {declared[level]} bytes{on_level}, but its fields take {size}",
             )
     for earlier in struct.earlier_sizes:
         if earlier not in sizes or earlier == newest:

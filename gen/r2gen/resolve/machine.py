@@ -66,11 +66,14 @@ def resolve_levels(spec: syntax.Spec, scope: Scope) -> list[model.Level]:
     return levels or [model.Level(scope.levels[0], "Every kernel.", None, None)]
 
 
-def resolve_feature(name: Name, feature: syntax.Feature, registers: tuple[str, ...], scope: Scope) -> model.Feature:
+def resolve_feature(
+    name: Name, feature: syntax.Feature, registers: tuple[str, ...], scope: Scope
+) -> model.Feature:
     def step(source: syntax.Step, *, follows_setup: bool) -> model.Step:
         call = scope.calls[source.call]
         values: list[int | None] = [
-            sum(pattern.bits for pattern in call.selector if pattern.index == index) for index in range(len(registers))
+            sum(pattern.bits for pattern in call.selector if pattern.index == index)
+            for index in range(len(registers))
         ]
         for register, value in source.with_.items():
             if register not in registers:
@@ -105,10 +108,14 @@ def resolve_regions(spec: syntax.Spec, scope: Scope) -> list[model.Region]:
                     start=scope.fitted(region.start),
                     end=scope.fitted(region.end),
                     is_accepted=region.accepted != "never",
-                    requires=scope.features.require(region.accepted) if isinstance(region.accepted, Name) else None,
+                    requires=scope.features.require(region.accepted)
+                    if isinstance(region.accepted, Name)
+                    else None,
                 )
             )
     for (name, region), (next_name, following) in itertools.pairwise(ordered):
         if following.start < region.end:
-            scope.report.conflict(region.end.at, following.start.at, f"the regions '{name}' and '{next_name}' overlap")
+            scope.report.conflict(
+                region.end.at, following.start.at, f"the regions '{name}' and '{next_name}' overlap"
+            )
     return regions

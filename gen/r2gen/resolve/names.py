@@ -1,6 +1,7 @@
 """Refuses names that would not compile, as they are or as the outputs spell them."""
 
 import re
+from collections.abc import Callable
 
 from r2gen import model, naming
 from r2gen.diagnostics import Report
@@ -21,26 +22,31 @@ _KEYWORDS = re.compile(
 _STANDARD_NAMES = re.compile(
     r"assert|errno|linux|unix|offsetof|std|stdin|stdout|stderr|NULL|EOF|BUFSIZ|size_t|u?int(?:\d+|ptr)_t"
 )
-_BINDING_NAMES = frozenset(
-    """Access AtLeast BigEndian CStr Call CallInfo Error Handlers Memory Region Registers Result Unaligned
-    UserAddress Word abi accepts call_table detail error_of has kernel level message_of name_of raw regions
-    unknown_operation""".split()
+_BINDING_NAMES = re.compile(
+    """Access|AtLeast|BigEndian|CStr|Call|CallInfo|Error|Handlers|Memory|Region|Registers|Result|Unaligned
+    |UserAddress|Word|abi|accepts|call_table|detail|error_of|has|kernel|level|message_of|name_of|raw|regions
+    |unknown_operation|ArgumentList|Decoder|Describer""",
+    re.VERBOSE,
 )
 
 
 class _Namespace:
-    def __init__(self, language: str, report: Report, taken: frozenset[str] = frozenset()) -> None:
+    def __init__(
+        self, language: str, report: Report, is_taken: Callable[[str], object] | None = None
+    ) -> None:
         self._language = language
         self._report = report
-        self._taken = taken
+        self._is_taken = is_taken
         self._spellings = Unique(report)
 
     def declare(self, name: Word, spelling: str | None = None) -> bool:
         spelling = spelling or name
-        if spelling in self._taken:
+        if self._is_taken and self._is_taken(spelling):
             self._report.error(name.at, f"the generated code already has a '{spelling}'; choose another name")
             return False
-        return self._spellings.claim(spelling, f"'{name}'", name.at, f"are both '{spelling}' in {self._language}")
+        return self._spellings.claim(
+            spelling, f"'{name}'", name.at, f"are both '{spelling}' in {self._language}"
+        )
 
 
 def check_names(spec: syntax.Spec, report: Report) -> None:
@@ -63,14 +69,15 @@ def check_names(spec: syntax.Spec, report: Report) -> None:
 
 
 def _check_top_level(spec: syntax.Spec, report: Report) -> None:
-    cpp = _Namespace("C++", report, _BINDING_NAMES)
-    errors = _Namespace("C++", report, frozenset(error.name for error in model.BINDING_ERRORS))
+    cpp = _Namespace("C++", report, _BINDING_NAMES.fullmatch)
+    errors = _Namespace("C++", report, lambda name: any(e.name == name for e in model.BINDING_ERRORS))
     c_tags = _Namespace("C", report)
-    c_constants = _Namespace("C", report, frozenset({naming.c_constant(spec.name, "at_least")}))
+    c_constants = _Namespace("C", report, lambda name: name == naming.c_constant(spec.name, "at_least"))
 
     def declare_in_c(name: Word, *parts: str) -> None:
         c_constants.declare(name, naming.c_constant(spec.name, *parts))
 
+    name: Word
     for name in [*spec.enums, *spec.structs]:
         if cpp.declare(name):
             c_tags.declare(name, f"{spec.name}_{naming.snake_case(name)}")

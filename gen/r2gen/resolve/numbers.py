@@ -19,7 +19,9 @@ def check_numbers(spec: syntax.Spec, calls: list[model.Call], scope: Scope) -> N
     for call_source in spec.syscalls.values():
         if holder := reservations.get(call_source.number):
             note = (spec.reserved[holder].number.at, "it is reserved here")
-            scope.report.error(call_source.number.at, f"{call_source.number:#04x} is reserved for '{holder}'", note)
+            scope.report.error(
+                call_source.number.at, f"{call_source.number:#04x} is reserved for '{holder}'", note
+            )
     for _, group in itertools.groupby(calls, key=lambda call: call.number):
         _check_family(list(group), spec, scope)
 
@@ -29,9 +31,9 @@ def _check_family(family: list[model.Call], spec: syntax.Spec, scope: Scope) -> 
         places = [spec.syscalls[Name(call.name)].number.at for call in (one, other)]
         first, second = (one, other) if places[0] <= places[1] else (other, one)
         message = f"'{first.name}' and '{second.name}' both have the number {one.number:#04x}"
-        scope.report.conflict(*places, f"{message}, and no fixed value tells them apart")
+        scope.report.conflict(places[0], places[1], f"{message}, and no fixed value tells them apart")
 
-    # Calls that fix the same bits differ unless the values are equal, which spares comparing each pair of them.
+    # Calls that fix the same bits differ unless the values are equal, so they need no pairwise comparison.
     by_fixed_bits: dict[object, dict[object, model.Call]] = defaultdict(dict)
     for call in family:
         peers = by_fixed_bits[tuple((pattern.index, pattern.mask) for pattern in call.selector)]

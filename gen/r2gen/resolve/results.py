@@ -2,17 +2,18 @@
 
 import dataclasses
 import math
+from typing import Literal
 
 from r2gen import model
 from r2gen.frontend import syntax
 from r2gen.frontend.scalars import Name, Number, Word
 from r2gen.resolve.arguments import fits_register
-from r2gen.resolve.scope import Scope, Unresolved
+from r2gen.resolve.scope import Scope, UnresolvedError
 
 MAX_NEGATED_ERROR = 4095
 _ONLY_ZERO = range(1)
 _ANYTHING = range(model.ALL_ONES + 1)
-_KEYS_OF = {
+_KEYS_OF: dict[str, set[str]] = {
     "type": {"max", "failure", "inverted"},
     "count_of": {"failure"},
     "bytes_of": {"failure"},
@@ -54,11 +55,13 @@ def resolve_returns(
     assert counted
     buffer = _buffer(counted, parameters, scope)
     most = _most_elements(buffer.extent, parameters) * (buffer.type.size if returns.bytes_of else 1)
-    kind = "bytes" if returns.bytes_of else "count"
+    kind: Literal["bytes", "count"] = "bytes" if returns.bytes_of else "count"
     return model.Returns(kind=kind, valid=range(min(most, highest) + 1), buffer=buffer, failure=failure)
 
 
-def _value(returns: syntax.Returns, name: Word, failure: int | None, highest: int, scope: Scope) -> model.Returns:
+def _value(
+    returns: syntax.Returns, name: Word, failure: int | None, highest: int, scope: Scope
+) -> model.Returns:
     if name == "bool":
         if returns.max is not None or failure is not None:
             raise scope.refuse(name.at, "a bool takes neither 'max' nor 'failure'")
@@ -67,7 +70,9 @@ def _value(returns: syntax.Returns, name: Word, failure: int | None, highest: in
         raise scope.refuse(returns.where("inverted"), "'inverted' is only for a bool")
     kind = scope.type(name)
     if isinstance(kind, model.Struct) or not fits_register(kind):
-        raise scope.refuse(name.at, f"{name} does not fit the result register; make it an argument with 'dir: out'")
+        raise scope.refuse(
+            name.at, f"{name} does not fit the result register; make it an argument with 'dir: out'"
+        )
     most = kind.high if returns.max is None else scope.fitted(returns.max, high=kind.high, what=name)
     return model.Returns(kind="value", valid=range(min(most, highest) + 1), type=kind, failure=failure)
 
@@ -75,7 +80,7 @@ def _value(returns: syntax.Returns, name: Word, failure: int | None, highest: in
 def _buffer(name: Name, parameters: dict[str, model.Carried], scope: Scope) -> model.Pointer:
     if name not in parameters:
         scope.report.unknown(name.at, "argument", name, parameters)
-        raise Unresolved
+        raise UnresolvedError
     buffer = parameters[name]
     if not isinstance(buffer, model.Pointer) or isinstance(buffer.extent, model.Single) or buffer.is_optional:
         raise scope.refuse(name.at, f"'{name}' is not a required buffer")
@@ -126,7 +131,11 @@ def resolve_errors(
 
 
 def _require_prevention(
-    source: syntax.Syscall, call: model.Call, error: model.ErrorCode, convention: model.Convention, scope: Scope
+    source: syntax.Syscall,
+    call: model.Call,
+    error: model.ErrorCode,
+    convention: model.Convention,
+    scope: Scope,
 ) -> None:
     """An error that looks like a result is allowed only if the wrapper can rule it out before the trap."""
     addresses = [p for p in call.parameters.values() if not isinstance(p, model.Value)]
@@ -137,5 +146,7 @@ def _require_prevention(
     else:
         is_prevented, remedy = False, "bound the result, or give it a 'failure' value"
     if not is_prevented:
-        message = f"the error '{error.name}' ({error.code:#x}) is also a valid result of '{call.name}'; {remedy}"
+        message = (
+            f"the error '{error.name}' ({error.code:#x}) is also a valid result of '{call.name}'; {remedy}"
+        )
         scope.report.error(source.where("returns"), message)

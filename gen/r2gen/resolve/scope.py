@@ -12,12 +12,12 @@ from r2gen.frontend.scalars import Number, Word
 _T = TypeVar("_T")
 
 
-class Unresolved(Exception):
+class UnresolvedError(Exception):
     """Gives up on an entry. The cause has been reported, here or where a name that it uses is defined."""
 
 
 class Table(Generic[_T]):
-    """The entries of one kind. A faulty entry stays declared, so that its users add no errors of their own."""
+    """The entries of one kind. A faulty one stays declared, so that its users add no errors of their own."""
 
     def __init__(self, what: str, declared: Iterable[str], report: Report) -> None:
         self._what = what
@@ -28,13 +28,13 @@ class Table(Generic[_T]):
     def __getitem__(self, name: Word) -> _T:
         self.require(name)
         if name not in self.resolved:
-            raise Unresolved
+            raise UnresolvedError
         return self.resolved[name]
 
     def require(self, name: Word) -> str:
         if name not in self._declared:
             self._report.unknown(name.at, self._what, name, self._declared)
-            raise Unresolved
+            raise UnresolvedError
         return str(name)
 
 
@@ -50,7 +50,9 @@ class Unique:
         if value not in self._owners:
             self._owners[value] = owner, at
             return True
-        (first, first_at), (second, second_at) = sorted([self._owners[value], (owner, at)], key=lambda o: o[1])
+        (first, first_at), (second, second_at) = sorted(
+            [self._owners[value], (owner, at)], key=lambda o: o[1]
+        )
         self._report.conflict(first_at, second_at, f"{first} and {second} {clash}")
         return False
 
@@ -67,15 +69,19 @@ class Scope:
         self.report = report
         self.levels = sorted(map(int, spec.levels)) or [1]
         self.errors: Table[model.ErrorCode] = Table("error", [*spec.errors, *spec.errors.faulty], report)
-        self.features: Table[model.Feature] = Table("feature", [*spec.features, *spec.features.faulty], report)
+        self.features: Table[model.Feature] = Table(
+            "feature", [*spec.features, *spec.features.faulty], report
+        )
         self.calls: Table[model.Call] = Table("call", [*spec.syscalls, *spec.syscalls.faulty], report)
         named_types = [*spec.enums, *spec.enums.faulty, *spec.structs, *spec.structs.faulty]
-        self.types: Table[model.Type] = Table("type", [*model.PRIMITIVES, "cstr", "bool", *named_types], report)
+        self.types: Table[model.Type] = Table(
+            "type", [*model.PRIMITIVES, "cstr", "bool", *named_types], report
+        )
         self.types.resolved.update(model.PRIMITIVES)
 
-    def refuse(self, at: Location, message: str) -> Unresolved:
+    def refuse(self, at: Location, message: str) -> UnresolvedError:
         self.report.error(at, message)
-        return Unresolved()
+        return UnresolvedError()
 
     @contextmanager
     def all_or_nothing(self) -> Iterator[None]:
@@ -83,14 +89,14 @@ class Scope:
         before = self.report.error_count
         yield
         if self.report.error_count > before:
-            raise Unresolved
+            raise UnresolvedError
 
     @contextmanager
     def part(self) -> Iterator[None]:
         """Carries on after a faulty part. The enclosing `all_or_nothing` still gives up."""
         try:
             yield
-        except Unresolved:
+        except UnresolvedError:
             self.report.error_count += 1
 
     def level(self, since: Number | None, earliest: int | None = None) -> int:
@@ -104,11 +110,15 @@ class Scope:
         return int(since)
 
     def entry(self, name: str, entry: syntax.Entry) -> EntryFields:
-        return EntryFields(name=str(name), doc=str(entry.doc), since=self.level(entry.since), basis=entry.basis)
+        return EntryFields(
+            name=str(name), doc=str(entry.doc), since=self.level(entry.since), basis=entry.basis
+        )
 
     def type(self, name: Word) -> model.Type:
         if name in ("cstr", "bool"):
-            raise self.refuse(name.at, f"'{name}' is only for {'an argument' if name == 'cstr' else 'a result'}")
+            raise self.refuse(
+                name.at, f"'{name}' is only for {'an argument' if name == 'cstr' else 'a result'}"
+            )
         return self.types[name]
 
     def integer(self, name: Word) -> model.Primitive:
