@@ -27,8 +27,9 @@ void show_pending() {
     pending_size = 0;
     const char* end = screen.translate(text, translated.data(), abi::has_level_3());
     detail::harness_write(text);
-    // It fails only for a refused pointer, and there would be nowhere to say so.
-    static_cast<void>(abi::print({translated.data(), end}));
+    // The wrapper would search for a NUL, which a translation cannot hold. Nor can the call fail.
+    abi::raw::trap(abi::raw::number::print, abi::raw::word(translated.data()),
+                   abi::raw::word(end - translated.data()));
 }
 
 } // namespace

@@ -9,9 +9,6 @@
 namespace r2::fs::detail {
 namespace {
 
-// Level 1 reads one sector of a subdirectory.
-constexpr std::size_t slots_in_sector = abi::sector_size / sizeof(abi::FatEntry);
-
 std::optional<std::size_t> count_bytes_at(const Path& path, std::uint64_t offset, std::size_t most) {
     const Path copy = path;
     std::array<std::byte, 2> buffer{};
@@ -56,6 +53,7 @@ std::size_t likely_slots(std::string_view name) {
                 {std::move(name), is_directory, is_directory ? 0 : std::uint32_t{entry.size}});
         }
     }
+    // Level 1 reads only the first sector of a subdirectory.
     if (!abi::has_level_2() && directory.is_on_fat() && !directory.is_mount_point()) {
         listing.is_complete = slots < slots_in_sector;
     }

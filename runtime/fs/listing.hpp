@@ -7,6 +7,8 @@
 /// What is on the disk. No kernel has `stat`, so most of it comes from listing a file's directory.
 namespace r2::fs::detail {
 
+inline constexpr std::size_t slots_in_sector = abi::sector_size / sizeof(abi::FatEntry);
+
 /// In the kernel's order, and with the names that the kernel needs: a CD's may end in a dot.
 Result<PartialListing> read_directory(const Path& directory);
 

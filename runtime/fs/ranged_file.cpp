@@ -1,5 +1,5 @@
 #include <algorithm>
-#include <optional>
+#include <ranges>
 
 #include "../core/try.hpp"
 #include "draft.hpp"
@@ -101,6 +101,7 @@ private:
             return {};
         }
         if (exists) {
+            R2_TRY(require_room_to_recreate());
             R2_TRY(delete_entry(path()));
         }
         forget_contents();
@@ -109,6 +110,24 @@ private:
         static_cast<void>(abi::write_file_at(path().c_str(), std::span(nothing).first(0), 0));
         state_ = is_readable(path()) ? State::unchanged : State::not_yet_created;
         return {};
+    }
+
+    // Level 2 may create files only in a directory's first sector. One that lies beyond frees no slot there.
+    Result<> require_room_to_recreate() {
+        if (abi::has_level_3()) {
+            return {};
+        }
+        const PartialListing listing = R2_TRY(read_directory(path().parent()));
+        const std::size_t dot_entries = path().parent().is_mount_point() ? 0 : 2;
+        const auto early = listing.entries | std::views::take(slots_in_sector - dot_entries);
+        if (std::ranges::find(early, path().name(), &Entry::name) != early.end()) {
+            return {};
+        }
+        RangedFile trial(R2_TRY(spare_name(path(), ".NEW")));
+        const Result<> created = trial.put(0, std::array<std::byte, 1>{});
+        const Result<> stored = created ? trial.sync() : created;
+        R2_TRY(trial.remove());
+        return stored;
     }
 
     void revert() noexcept override { forget_contents(); }

@@ -16,7 +16,7 @@ Result<abi::SysInfo> read_settings() {
 }
 
 // Below level 3 the path that the kernel shows can be relative, cut or stale. Only the cluster is reliable.
-Result<Path> machine_directory(const abi::SysInfo& settings) {
+Result<Path> directory_in(const abi::SysInfo& settings) {
     if (!abi::has_level_3() && settings.system_path_cluster != 0) {
         Result<Path> found = fail(Error::directory_too_large);
         R2_TRY(walk_floppy([&](const Path& parent, const abi::FatEntry& entry) {
@@ -55,9 +55,13 @@ Result<> enter(const Path& directory) {
 
 } // namespace
 
+Result<Path> machine_directory() {
+    return directory_in(R2_TRY(read_settings()));
+}
+
 Result<Path> working_directory() {
     if (!own_directory) {
-        own_directory = R2_TRY(machine_directory(R2_TRY(read_settings())));
+        own_directory = R2_TRY(machine_directory());
     }
     return *own_directory;
 }
@@ -80,7 +84,7 @@ Result<> with_kernel_name(const Path& path, const std::function<abi::Result<void
         return syscall(copy.c_str());
     }
     const abi::SysInfo before = R2_TRY(read_settings());
-    const Path previous = R2_TRY(machine_directory(before));
+    const Path previous = R2_TRY(directory_in(before));
 
     Result<> result = enter(directory);
     if (result) {

@@ -8,6 +8,9 @@
 /// The kernel has one working directory for the whole machine. Each program here has its own instead.
 namespace r2::fs::detail {
 
+/// Where the machine's working directory really is, which is where a program starts.
+Result<Path> machine_directory();
+
 Result<Path> working_directory();
 void set_working_directory(const Path& directory) noexcept;
 

@@ -1,7 +1,7 @@
 #include <unistd.h>
 
 #include <csignal>
-#include <optional>
+#include <new>
 
 #include <r2/abi.hpp>
 #include <r2/console.hpp>
@@ -9,6 +9,8 @@
 
 #include "descriptor.hpp"
 #include "line_editor.hpp"
+
+using r2::detail::KeySubscription;
 
 namespace {
 
@@ -19,25 +21,25 @@ constinit r2::libc::LineEditor editor;
 
 // Never destroyed: keys typed between two reads must not be lost, and a static's destructor may still read.
 // The subscription's own exit hook ends it.
-union Keyboard {
-    constexpr Keyboard() : keys(std::nullopt) {}
-    constexpr ~Keyboard() {}
-
-    std::optional<r2::detail::KeySubscription> keys;
-};
-constinit Keyboard keyboard;
+KeySubscription* keyboard() {
+    alignas(KeySubscription) static constinit std::array<std::byte, sizeof(KeySubscription)> storage{};
+    static constinit KeySubscription* keys = nullptr;
+    if (keys == nullptr) {
+        if (auto opened = KeySubscription::open()) {
+            keys = new (storage.data()) KeySubscription(*std::move(opened));
+        }
+    }
+    return keys;
+}
 
 ssize_t read_line(std::span<char> buffer) {
-    if (!keyboard.keys) {
-        auto opened = r2::detail::KeySubscription::open();
-        if (!opened) {
-            return r2::libc::fail_with(EIO);
-        }
-        keyboard.keys.emplace(*std::move(opened));
+    KeySubscription* keys = keyboard();
+    if (keys == nullptr) {
+        return r2::libc::fail_with(EIO);
     }
     r2::console::flush();
     while (!editor.is_ready()) {
-        const auto key = keyboard.keys->poll();
+        const auto key = keys->poll();
         if (!key) {
             r2::console::flush();
             r2::abi::sleep(poll_interval_ms);
