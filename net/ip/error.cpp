@@ -34,7 +34,8 @@ ErrorDescription describe(Error error) {
     case Error::name_server_failure: return {"the name server failed or refused"};
     case Error::malformed_reply: return {"malformed reply", errc::bad_message};
     case Error::name_server_silent: return {"no name server answered", errc::timed_out};
-    case Error::already_open: return {"the program has this link open already", errc::device_or_resource_busy};
+    case Error::already_open:
+        return {"the program has this link open already", errc::device_or_resource_busy};
     }
     return {};
 }

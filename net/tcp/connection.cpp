@@ -160,10 +160,14 @@ void Connection::discard_unread() noexcept {
 }
 
 void Connection::abort(Error error) noexcept {
-    if (state_ != TcpState::closed && state_ != TcpState::syn_sent && state_ != TcpState::time_wait) {
+    // Both directions of an orphan in FIN-WAIT-2 are done with, and a reset could make a relay such as QEMU's
+    // drop data that it has acknowledged but not yet passed on.
+    const bool is_over = state_ == TcpState::closed || state_ == TcpState::time_wait ||
+                         (state_ == TcpState::fin_wait_2 && is_orphan() && !has_discarded_data_);
+    if (!is_over && state_ != TcpState::syn_sent) {
         send_segment(sender_.acceptable_sequence(), TcpSegment::rst | TcpSegment::ack);
     }
-    close(state_ != TcpState::time_wait ? std::optional{error} : std::nullopt);
+    close(is_over ? std::nullopt : std::optional{error});
     if (error == Error::connection_aborted) {
         error_ = error_.value_or(error);
         has_discarded_data_ = true;
@@ -231,8 +235,11 @@ Result<std::size_t> Connection::write(Bytes data) noexcept {
     if (error_ || sender_.is_finished()) {
         return fail(error_.value_or(Error::closed_for_writing));
     }
+    if (data.empty()) {
+        return 0;
+    }
     const std::size_t count = sender_.write(data);
-    if (count == 0 && !data.empty()) {
+    if (count == 0) {
         return fail(Error::would_block);
     }
     layer_.schedule(*this);
@@ -240,7 +247,7 @@ Result<std::size_t> Connection::write(Bytes data) noexcept {
 }
 
 void Connection::shutdown() noexcept {
-    if (state_ == TcpState::closed) {
+    if (state_ == TcpState::closed || sender_.is_finished()) {
         return;
     }
     sender_.finish();

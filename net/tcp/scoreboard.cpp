@@ -70,9 +70,9 @@ void Scoreboard::note_delivery(const Entry& entry, Feedback& feedback) noexcept 
             return; // Too soon: it was the earlier copy that arrived.
         }
     } else if (entry.fate == Fate::in_flight) {
-        feedback.rtt = Time{rtt};
+        feedback.rtt = std::min(Time{rtt}, feedback.rtt.value_or(never));
         has_seen_reordering_ =
-            has_seen_reordering_ || (sacked_bytes() != 0 && entry.serial < delivered_serial_);
+            has_seen_reordering_ || (sacked_bytes() != 0 && entry.serial < feedback.delivered_before);
     }
     if (entry.serial > delivered_serial_) {
         delivered_serial_ = entry.serial;

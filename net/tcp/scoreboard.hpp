@@ -31,6 +31,8 @@ public:
     struct Feedback {
         Time now;
         Time min_rtt;
+        /// The latest transmission known to have arrived before it. Its own blocks come in no useful order.
+        Seq delivered_before;
         /// Of the latest segment that it covers and that was sent only once.
         std::optional<Time> rtt{};
         bool covers_retransmission = false;
@@ -60,6 +62,9 @@ public:
 
     void record_retransmission(Entry& entry, Time now) noexcept;
 
+    [[nodiscard]] Feedback begin_ack(Time now, Time min_rtt) const noexcept {
+        return {now, min_rtt, delivered_serial_};
+    }
     void acknowledge(Seq up_to, Feedback& feedback) noexcept;
     void acknowledge_selectively(SeqRange block, Feedback& feedback) noexcept;
 

@@ -65,7 +65,7 @@ bool Sender::process_ack(const TcpSegment& segment, Time now) noexcept {
     }
     const std::uint32_t acknowledged = acknowledgement - unacknowledged_;
     const std::uint32_t old_window = window_;
-    Scoreboard::Feedback feedback{now, rtt_.minimum()};
+    Scoreboard::Feedback feedback = scoreboard_.begin_ack(now, rtt_.minimum());
     if (acknowledged != 0) {
         scoreboard_.acknowledge(acknowledgement, feedback);
         advance(acknowledgement);
@@ -224,6 +224,9 @@ void Sender::arm_probe(Time now) noexcept {
     if (flight() != 0 && backoffs_ == 0 && probes_sent_ < max_tail_probes) {
         const Time ack_delay = flight() <= mss() ? peer_ack_delay : Time::zero();
         probe_at_ = now + rtt_.probe_timeout() * (1U << probes_sent_) + ack_delay;
+        if (probes_sent_ == 0) {
+            probe_at_ = std::min(probe_at_, timeout_at_);
+        }
     }
 }
 
@@ -231,7 +234,14 @@ void Sender::run_timers(Time now) noexcept {
     if (recheck_at_ <= now) {
         detect_losses(now);
     }
-    if (timeout_at_ <= now) {
+    if (probe_at_ <= now && probe_at_ <= timeout_at_) {
+        // RFC 8985, section 7.3: the first probe gets a whole time-out to be answered.
+        if (probes_sent_++ == 0) {
+            timeout_at_ = now + rtt_.timeout(0);
+        }
+        arm_probe(now);
+        urge_ = Urge::probe_tail;
+    } else if (timeout_at_ <= now) {
         backoffs_ = std::min<std::uint8_t>(backoffs_ + 1, 16);
         timeout_at_ = now + rtt_.timeout(backoffs_);
         probe_at_ = recheck_at_ = never;
@@ -243,10 +253,6 @@ void Sender::run_timers(Time now) noexcept {
         scoreboard_.mark_all_lost();
         duplicate_acks_ = 0;
         begin_recovery(Recovery::after_timeout);
-    } else if (probe_at_ <= now) {
-        ++probes_sent_;
-        arm_probe(now);
-        urge_ = Urge::probe_tail;
     }
 }
 

@@ -1,0 +1,9 @@
+r2_host_test(test_net_core
+    ip_test.cpp transcript.cpp transcript_test.cpp transfer_test.cpp wire_test.cpp
+    LIBRARIES r2_net OPTIONS -I${PROJECT_SOURCE_DIR}/net)
+
+include(Fuzzing)
+file(GLOB wire_sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/net/wire/*.cpp)
+file(GLOB stack_sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/net/ip/*.cpp ${PROJECT_SOURCE_DIR}/net/tcp/*.cpp)
+r2_fuzzer(fuzz_wire fuzz_wire.cpp SOURCES ${wire_sources} net/ip/error.cpp net/ip/reassembler.cpp RUNS 100000)
+r2_fuzzer(fuzz_stack fuzz_stack.cpp SOURCES ${wire_sources} ${stack_sources} RUNS 1500)

@@ -1,0 +1,694 @@
+// TCP, one packet at a time. After the usual handshake the round trip is 10 ms, the tail-loss probe waits 32
+// ms (45 more for a lone segment), and the retransmission time-out is 210 ms.
+
+#include <catch2/catch.hpp>
+
+#include "transcript.hpp"
+
+using namespace std::chrono_literals;
+using r2::net::test::play;
+
+namespace {
+
+std::string opened(const std::string& peer_options = "mss 1000 sackok yes") {
+    return R"(
+         0 connect
+         0 > S 0
+        10 < S. 0 ack 1 )" +
+           peer_options + R"(
+        10 > . 1 ack 1
+    )";
+}
+
+/// Lines for full segments of 1000 bytes, from number `first` to `last`, counted from 0.
+std::string segments(const std::string& time_and_direction, int first, int last) {
+    std::string lines;
+    for (int index = first; index <= last; ++index) {
+        lines += '\n' + time_and_direction + " . " + std::to_string(index * 1000 + 1) + ':' +
+                 std::to_string(index * 1000 + 1001) + " ack 1";
+    }
+    return lines + '\n';
+}
+
+} // namespace
+
+// ---- Opening ----
+
+TEST_CASE("an active open offers MSS, window scaling and SACK", "[tcp]") {
+    play(R"(
+         0 connect
+         0 > S 0 win 32768 mss 1460 wscale 2 sackok yes
+         0 connected would_block
+         5 write 100
+        10 < S. 0 ack 1 win 5000 mss 1000 wscale 7
+        10 connected ok
+        10 > P. 1:101 ack 1 win 8192
+        20 < . 1 ack 101
+        20 flushed ok
+        20 idle
+    )");
+}
+
+TEST_CASE("a passive open offers only what the peer did, and takes 536 for a missing MSS", "[tcp]") {
+    play(R"(
+         0 listen
+         0 < S 0
+         0 > S. 0 ack 1 win 32768 mss 1460 wscale none sackok no
+         5 accept would_block
+         5 < S 0
+         5 > S. 0 ack 1 after 0
+        10 < P. 1:11 ack 1
+        10 accept
+        10 read 10
+        10 write 600
+        10 > . 1:537 ack 11 win 32768
+        10 > P. 537:601
+    )");
+}
+
+TEST_CASE("a SYN is repeated with back-off until the time-out", "[tcp]") {
+    play(R"(
+            0 connect
+            0 > S 0
+         1000 > S 0 after 0
+         3000 > S 0
+         7000 > S 0
+         9999 connected would_block
+        10000 idle
+        10000 connected timed_out
+    )",
+         {.tcp = {.timeout = 10s}});
+}
+
+TEST_CASE("only a reset that acknowledges the SYN refuses a connection", "[tcp]") {
+    play(R"(
+        0 connect
+        0 > S 0
+        1 < R 0
+        2 < R. 0 ack 2
+        2 connected would_block
+        3 < R. 0 ack 1
+        3 connected refused
+        3 write 1 refused
+        3 idle
+    )");
+}
+
+TEST_CASE("a closed port answers with a reset, but not to a reset or a corrupt segment", "[tcp]") {
+    play(R"(
+        0 < S 0
+        0 > R. 0 ack 1
+        1 < . 1:11 ack 77
+        1 > R 77
+        2 < R 1
+        3 < S 0 corrupt 25
+        3 idle
+    )");
+}
+
+TEST_CASE("a listener resets a wrong ACK and forgets a half-open connection that is reset", "[tcp]") {
+    play(R"(
+        0 listen
+        0 < S 0
+        0 > S. 0 ack 1
+        1 < . 1 ack 5
+        1 > R 5
+        2 < R 1
+        2 idle
+        3 < . 1 ack 1
+        3 > R 1
+        3 accept would_block
+    )");
+}
+
+TEST_CASE("both sides may open at once", "[tcp]") {
+    play(R"(
+         0 connect
+         0 > S 0
+         5 < S 0 mss 1000
+         5 > S. 0 ack 1 after 0
+        10 < S. 0 ack 1 mss 1000
+        10 > . 1 ack 1
+        10 state established
+    )");
+}
+
+TEST_CASE("a server that remembers an earlier run is reset, and the SYN is repeated", "[tcp][known-fault]") {
+    play(R"(
+         0 connect
+         0 > S 0
+        10 < . 5000 ack 777777
+        10 > R 777777
+        20 > S 0 after 0
+        30 < S. 0 ack 1
+        30 > . 1 ack 1
+        30 connected ok
+    )");
+}
+
+// ---- Receiving ----
+
+TEST_CASE("frames that arrive together share an ACK, and a dialogue delays it for the reply", "[tcp]") {
+    play(opened() + R"(
+         20 < P. 1:101 ack 1
+         20 > . 1 ack 101
+         25 write 10
+         25 > P. 1:11 ack 101
+         35 < P. 101:201 ack 11
+         40 write 10
+         40 > P. 11:21 ack 201      # the reply carries the ACK
+         50 < P. 201:301 ack 21
+         70 > . 21 ack 301          # no reply came, so the dialogue is over
+        200 < P. 301:401 ack 21
+        200 > . 21 ack 401
+        210 < . 401:1401 ack 21
+        210 < . 1401:2401 ack 21
+        210 > . 21 ack 2401
+        210 read 2400
+    )");
+}
+
+TEST_CASE("segments are put in order, with SACK blocks most recent first", "[tcp]") {
+    play(opened() + R"(
+        20 < . 101:201 ack 1
+        20 > . 1 ack 1 sack 101:201
+        21 < . 501:601 ack 1
+        21 > . 1 ack 1 sack 501:601,101:201
+        22 < . 301:401 ack 1
+        22 > . 1 ack 1 sack 301:401,501:601,101:201
+        23 < . 151:351 ack 1
+        23 > . 1 ack 1 sack 101:401,501:601
+        23 read 1 would_block
+        24 < . 1:121 ack 1
+        24 > . 1 ack 401 sack 501:601
+        25 < . 401:501 ack 1
+        25 > . 1 ack 601 sack none
+        25 read 600
+    )");
+}
+
+TEST_CASE("duplicates are reported once, and the new part of an overlap is kept", "[tcp]") {
+    play(opened() + R"(
+        20 < . 1:101 ack 1
+        20 > . 1 ack 101
+        21 < . 1:101 ack 1
+        21 > . 1 ack 101 sack 1:101
+        22 < . 51:201 ack 1
+        22 > . 1 ack 201 sack 51:101
+        23 < . 301:401 ack 1
+        23 > . 1 ack 201 sack 301:401
+        24 < . 301:351 ack 1
+        24 > . 1 ack 201 sack 301:351,301:401
+        24 read 300 200
+    )");
+}
+
+TEST_CASE("a corrupt segment changes nothing, not even data that waits beyond a gap", "[tcp]") {
+    play(opened() + R"(
+        20 < . 1:101 ack 1 corrupt 90
+        20 read 1 would_block
+        21 < . 101:201 ack 1
+        21 > . 1 ack 1
+        22 < . 1:201 ack 1 corrupt 190
+        23 < . 1:101 ack 1 corrupt 8
+        24 < . 1:101 ack 1
+        24 > . 1 ack 201
+        24 read 200
+    )");
+}
+
+TEST_CASE("a reopened window is announced, and a probe is answered", "[tcp][known-fault]") {
+    play(opened() + segments("20 <", 0, 3) + R"(
+         20 < . 4001:4097 ack 1
+         20 > . 1 ack 2001 win 2096
+         20 > . 1 ack 4001 win 96
+         20 > . 1 ack 4097 win 0
+        100 read 4096
+        100 > . 1 ack 4097 win 4096     # taken to be lost
+        400 < . 4096 ack 1
+        400 > . 1 ack 4097 win 4096
+        410 < P. 4097:5097 ack 1
+        410 > . 1 ack 5097
+        410 read 1000
+    )",
+         {.tcp = {.receive_buffer = 4096}});
+}
+
+TEST_CASE("a full buffer trims data, takes ACKs, and does not offer a silly window", "[tcp]") {
+    play(opened() + R"(
+        20 write 10
+        20 > P. 1:11
+        21 < . 1:1201 ack 1
+        21 > . 11 ack 1001 win 0
+        30 < . 1001:1002 ack 11
+        30 > . 11 ack 1001 win 0
+        30 flushed ok
+        40 read 499
+        50 read 1
+        50 > . 11 ack 1001 win 500
+    )",
+         {.tcp = {.receive_buffer = 1000}});
+}
+
+TEST_CASE("a link that holds one frame gets a window of one segment and an ACK for each", "[tcp]") {
+    play(R"(
+         0 connect
+         0 > S 0 win 1458 mss 1458 wscale 0
+        10 < S. 0 ack 1 mss 1460 wscale 7
+        10 > . 1 ack 1 win 1458
+        40 < . 1:1459 ack 1
+        40 write 1
+        40 > P. 1:2 ack 1459 win 1458
+        70 < . 1459:1559 ack 2
+        70 > . 2 ack 1559 win 1458
+    )",
+         {.mtu = 1498, .max_window_segments = 1});
+}
+
+// ---- Sending ----
+
+TEST_CASE("slow start begins with ten segments and doubles", "[tcp]") {
+    play(opened() + "10 write 40000" + segments("10 >", 0, 9) + "20 < . 1 ack 10001" +
+         segments("20 >", 10, 29));
+}
+
+TEST_CASE("the peer's window is scaled, except in its SYN", "[tcp]") {
+    play(opened("win 1000 mss 1000 wscale 3") + "10 write 9000" + segments("10 >", 0, 0) +
+         "20 < . 1 ack 1001 win 375" + segments("20 >", 1, 3));
+}
+
+TEST_CASE("a window that shrinks below the flight counts as empty", "[tcp][known-fault]") {
+    play(opened("win 3000 mss 1000 sackok yes") + "10 write 10000" + segments("10 >", 0, 2) + R"(
+         20 < . 1 ack 501 win 100
+        100 < . 1 ack 3001 win 8000
+    )" + segments("100 >", 3, 8) +
+         R"(
+        100 > P. 9001:10001
+        110 < . 1 ack 10001
+        110 flushed ok
+    )");
+}
+
+TEST_CASE("a closed window is probed with back-off for as long as the peer answers", "[tcp][known-fault]") {
+    play(opened("win 0 mss 1000") + R"(
+           10 write 100
+          220 > . 0
+          230 < . 1 ack 1 win 0
+          640 > . 0
+          650 < . 1 ack 1 win 0
+         1480 > . 0
+         1490 < . 1 ack 1 win 0
+         3160 > . 0
+         3170 < . 1 ack 1 win 1000
+         3170 > P. 1:101
+    )",
+         {.tcp = {.timeout = 1s}});
+}
+
+TEST_CASE("a silly window is used only when the probe timer expires", "[tcp]") {
+    play(opened("win 2100 mss 1000") + "10 write 5000" + segments("10 >", 0, 1) + R"(
+         20 < . 1 ack 2001 win 100
+        230 > . 2001:2101
+    )");
+}
+
+TEST_CASE("writes between two polls share a segment, and Nagle's rule holds back later ones", "[tcp]") {
+    const std::string writes = opened() + R"(
+        10 write 10
+        10 write 10
+        10 > P. 1:21
+        11 write 10
+    )";
+    play(writes + "11 > P. 21:31");
+    play(writes + "20 < . 1 ack 21 \n 20 > P. 21:31", {.tcp = {.nagle = true}});
+}
+
+TEST_CASE("the send buffer bounds what is written", "[tcp]") {
+    play(opened() + R"(
+        10 write 700 500
+        10 write 1 would_block
+        10 > P. 1:501
+        20 < . 1 ack 201
+        20 write 700 200
+        20 > P. 501:701
+    )",
+         {.tcp = {.send_buffer = 500}});
+}
+
+// ---- Loss ----
+
+TEST_CASE("silence brings two probes, then time-outs that double, then failure", "[tcp]") {
+    play(opened() + R"(
+          10 write 2000
+          10 > . 1:1001
+          10 > P. 1001:2001
+          42 > P. 1001:2001
+         106 > P. 1001:2001
+         252 > . 1:1001
+         672 > . 1:1001
+        1512 > . 1:1001
+        2010 > R. 2001
+        2010 read 1 timed_out
+        2010 flushed timed_out
+        2010 idle
+    )",
+         {.tcp = {.timeout = 2s}});
+}
+
+TEST_CASE("the time-out follows the round trip, which is not measured on a retransmission", "[tcp]") {
+    play(R"(
+           0 connect
+           0 > S 0
+         400 < S. 0 ack 1 mss 1000      # 400 + 4 * 200
+         400 write 10
+         400 > P. 1:11
+        1200 < . 1 ack 11               # 450 + 4 * 250
+        1200 write 10
+        1200 > P. 11:21
+        2650 > P. 11:21                 # the probe, no later than the time-out
+        4100 > P. 11:21
+        4101 < . 1 ack 21
+        4101 write 10
+        4101 > P. 21:31
+        5551 > P. 21:31
+    )");
+}
+
+TEST_CASE("SACK resends exactly the holes, and the window falls to 70%", "[tcp]") {
+    play(opened() + "10 write 30000" + segments("10 >", 0, 9) + R"(
+        20 < . 1 ack 1 sack 3001:10001,1001:2001
+        20 > . 1:1001
+        20 > . 2001:3001
+    )" + segments("20 >", 10, 14) +
+         "30 < . 1 ack 15001" + segments("30 >", 15, 21));
+}
+
+TEST_CASE("one SACKed segment is enough once a quarter of a round trip has passed", "[tcp]") {
+    play(opened() + R"(
+        10 write 2000
+        10 > . 1:1001
+        10 > P. 1001:2001
+        20 < . 1 ack 1 sack 1001:2001
+        23 > . 1:1001
+    )");
+}
+
+TEST_CASE("slight reordering causes no retransmission", "[tcp]") {
+    play(opened() + R"(
+        10 write 2000
+        10 > . 1:1001
+        10 > P. 1001:2001
+        20 < . 1 ack 1 sack 1001:2001
+        22 < . 1 ack 2001
+        22 idle
+    )");
+}
+
+TEST_CASE("a lost retransmission is found without a time-out", "[tcp]") {
+    play(opened() + "10 write 11000" + segments("10 >", 0, 9) + R"(
+        20 < . 1 ack 1 sack 1001:10001
+        20 > . 1:1001
+        20 > P. 10001:11001
+        30 < . 1 ack 1 sack 1001:11001
+        30 > . 1:1001
+    )");
+}
+
+TEST_CASE("a tail-loss probe turns a lost tail into fast recovery", "[tcp]") {
+    play(opened() + "10 write 3000" + segments("10 >", 0, 1) + R"(
+        10 > P. 2001:3001
+        42 > P. 2001:3001
+        52 < . 1 ack 1 sack 2001:3001
+    )" + segments("52 >", 0, 1));
+}
+
+TEST_CASE("a reduction is undone when the retransmission proves needless", "[tcp]") {
+    play(opened() + "10 write 10000" + segments("10 >", 0, 8) + R"(
+        10 > P. 9001:10001
+        20 < . 1 ack 1 sack 1001:10001
+        20 > . 1:1001
+        21 < . 1 ack 10001
+        30 < . 1 ack 10001 sack 1:1001
+        30 write 20000
+    )" + segments("30 >", 10, 19));
+}
+
+TEST_CASE("without SACK, three duplicates start recovery and a partial ACK continues it", "[tcp]") {
+    play(opened("mss 1000") + "10 write 6000" + segments("10 >", 0, 4) + R"(
+        10 > P. 5001:6001
+        20 < . 1 ack 1
+        21 < . 1 ack 1
+        22 < . 1 ack 1
+        22 > . 1:1001
+        23 < . 1 ack 1
+        32 < . 1 ack 2001
+        32 > . 2001:3001
+        42 < . 1 ack 6001
+        42 idle
+    )");
+}
+
+TEST_CASE("data that the peer SACKs and then drops is sent again", "[tcp]") {
+    play(opened() + R"(
+         10 write 2000
+         10 > . 1:1001
+         10 > P. 1001:2001
+         20 < . 1 ack 1001 sack 1001:2001
+         92 > P. 1001:2001
+        100 < . 1 ack 2001
+        100 flushed ok
+    )");
+}
+
+TEST_CASE("a smaller path MTU is obeyed at once, if the report quotes data in flight", "[tcp]") {
+    play(opened() + R"(
+        10 write 1000
+        10 > P. 1:1001
+        14 icmp 4 5000 576
+        15 icmp 4 1 576
+        15 > . 1:537
+        15 > P. 537:1001
+    )");
+}
+
+TEST_CASE("an unreachable host ends a handshake, but only explains a later time-out", "[tcp]") {
+    play(R"(
+        0 connect
+        0 > S 0
+        1 icmp 1 99
+        1 connected would_block
+        2 icmp 1 0
+        2 connected unreachable
+    )");
+    play(opened() + R"(
+         10 write 10
+         10 > P. 1:11
+         15 icmp 1 1
+         59 state established
+         60 > R. 11
+         60 read 1 unreachable
+    )",
+         {.tcp = {.timeout = 50ms}});
+}
+
+TEST_CASE("keep-alive probes a silent peer and gives up on a dead one", "[tcp]") {
+    play(opened() + R"(
+         5010 > . 0 ack 1
+         5020 < . 1 ack 1
+        10020 > . 0
+        10121 > . 0
+        10222 > . 0
+        10323 > . 0
+        10424 > . 0
+        10525 > . 0
+        10626 > . 0
+        10727 > . 0
+        10820 > R. 1
+        10820 read 1 timed_out
+    )",
+         {.tcp = {.timeout = 800ms, .keep_alive = 5s}});
+}
+
+// ---- Blind attacks (RFC 5961) ----
+
+TEST_CASE("a reset counts only at the exact sequence number, and leaves received data readable", "[tcp]") {
+    play(opened() + R"(
+        20 < P. 1:11 ack 1
+        20 > . 1 ack 11
+        21 < R 900000
+        22 < R 12
+        22 > . 1 ack 11
+        22 state established
+        23 < R 11
+        23 read 10
+        23 read 1 reset
+        23 write 1 reset
+    )");
+}
+
+TEST_CASE("a SYN, or an ACK for unsent or ancient data, is challenged and ignored", "[tcp]") {
+    play(opened() + R"(
+        20 < S 500
+        20 > . 1 ack 1
+        21 < P. 1:11 ack 2
+        21 > . 1 ack 1
+        22 < P. 1:11 ack -70000
+        22 > . 1 ack 1
+        23 < P 1:11
+        23 read 1 would_block
+        23 state established
+    )");
+}
+
+TEST_CASE("challenges are limited, so two confused peers fall silent", "[tcp][known-fault]") {
+    std::string exchange;
+    for (int round = 0; round != 10; ++round) {
+        exchange += "20 < . 900000 ack 1 \n 20 > . 1 ack 1 \n";
+    }
+    play(opened() + exchange + R"(
+          20 < . 900000 ack 1
+        1020 < . 900000 ack 1
+        1020 > . 1 ack 1
+    )");
+}
+
+// ---- Closing ----
+
+TEST_CASE("a FIN that overtakes data waits for it", "[tcp][known-fault]") {
+    play(opened() + R"(
+        20 < F. 301 ack 1
+        20 > . 1 ack 1
+        20 read 1 would_block
+        20 state established
+        21 < . 1:301 ack 1
+        21 > . 1 ack 302
+        21 read 1000 300
+        21 read 1 end
+    )");
+}
+
+TEST_CASE("after a half-close reading goes on, and TIME-WAIT lasts a minute", "[tcp]") {
+    play(opened() + R"(
+           10 write 10
+           10 shutdown
+           10 write 1 closed
+           10 > FP. 1:11
+           10 state fin_wait_1
+           20 < . 1 ack 12
+           20 state fin_wait_2
+        90000 < FP. 1:101 ack 12
+        90000 > . 12 ack 102
+        90000 read 100
+        90000 read 1 end
+        90200 < FP. 1:101 ack 12
+        90200 > . 12 ack 102
+        90300 < R 102
+       149999 state time_wait
+       150000 idle
+       150000 state closed
+       150000 flushed ok
+    )");
+}
+
+TEST_CASE("after the peer's FIN writing goes on, and a lost FIN is repeated", "[tcp]") {
+    play(opened() + R"(
+         20 < F. 1 ack 1
+         20 > . 1 ack 2
+         20 state close_wait
+         30 write 10
+         30 > P. 1:11
+         30 shutdown
+         30 > F. 11
+         30 state last_ack
+         40 < . 2 ack 11
+        112 > F. 11
+        120 < . 2 ack 12
+        120 state closed
+        120 read 1 end
+        120 idle
+    )");
+}
+
+TEST_CASE("both sides may close at once", "[tcp]") {
+    play(opened() + R"(
+        20 shutdown
+        20 > F. 1
+        25 < F. 1 ack 1
+        25 > . 2 ack 2
+        25 state closing
+        30 < . 2 ack 2
+        30 state time_wait
+    )");
+}
+
+TEST_CASE("a later SYN ends TIME-WAIT, and the new numbers lie beyond the old", "[tcp]") {
+    play(R"(
+         0 listen
+         0 < S 0
+         0 > S. 0
+        10 < . 1 ack 1
+        10 accept
+        10 close
+        10 > F. 1
+        20 < F. 1 ack 2
+        20 > . 2 ack 2
+        30 < S 0
+        30 > . 2 ack 2
+        40 < S 5000
+        40 > S. 0 ack 5001 after 65538
+    )");
+}
+
+TEST_CASE("a destroyed socket still delivers its data, and does not wait for the peer's FIN for ever",
+          "[tcp]") {
+    play(opened() + R"(
+           10 write 10
+           10 close
+           10 > FP. 1:11
+           10 draining yes
+           87 > FP. 1:11
+           97 < . 1 ack 12
+           97 draining no
+        60097 idle
+        60100 < F. 1 ack 12
+        60100 > R 12
+    )");
+}
+
+TEST_CASE("a destroyed socket with unread data resets, but only after its own has arrived", "[tcp]") {
+    const std::string unread = opened() + "20 < P. 1:101 ack 1 \n 20 > . 1 ack 101 \n";
+    play(unread + "30 close \n 30 > R. 1 \n 30 idle");
+    play(unread + R"(
+        30 write 10
+        30 close
+        30 > FP. 1:11
+        40 < . 101 ack 12
+        40 > R. 12
+        40 draining no
+    )");
+}
+
+TEST_CASE("a destroyed socket gives up on a window that stays closed", "[tcp]") {
+    play(opened("win 0") + R"(
+         10 write 10
+         10 close
+        220 > . 0
+        230 < . 1 ack 1
+        520 > R. 1
+        520 draining no
+    )",
+         {.tcp = {.timeout = 300ms}});
+}
+
+TEST_CASE("abort resets at once, and dropped data is never taken for the end of the stream", "[tcp]") {
+    play(opened() + R"(
+        20 < FP. 1:101 ack 1
+        20 > . 1 ack 102
+        30 write 10
+        30 abort
+        30 > R. 1
+        30 read 1 aborted
+        30 flushed aborted
+        30 idle
+    )");
+}
