@@ -2,9 +2,11 @@
 // lost, repeated and reordered frames, every byte must be right, and a clean cable must then finish each
 // transfer.
 
+#include <algorithm>
 #include <cstdio>
 #include <cstdlib>
 #include <list>
+#include <utility>
 
 #include "host.hpp"
 
