@@ -1,1 +1,1 @@
-r2_sources(r2_runtime harness.cpp OPTIONS -Os)
+r2_sources(r2_runtime harness.cpp OPTIONS -Os -fno-exceptions -fno-asynchronous-unwind-tables -g1)
