@@ -69,8 +69,8 @@ Fd open_boot_cd(const std::filesystem::path& path) {
 MemoryFile make_cd(const std::filesystem::path& folder) {
     MemoryFile image;
     // Plain ISO 9660 is all that the kernel reads; -d leaves the dot off names without an extension.
-    Process({"xorrisofs", "-quiet", "--norock", "-iso-level", "2", "-d", "-o", image.path(),
-             std::filesystem::canonical(folder)},
+    Process({"xorrisofs", "-quiet", "-volid", "R2RUN", "--norock", "-iso-level", "2", "-d", "-o",
+             image.path(), std::filesystem::canonical(folder)},
             "xorriso")
         .wait();
     return image;

@@ -38,7 +38,7 @@ int Session::run() {
         }
         machine_.pause();
         pass_output_on();
-        if (!kept_picture_ || machine_.text_screen().blank()) {
+        if (!kept_picture_ || machine_.text_screen().in_graphics_mode()) {
             take_screenshot();
         }
         return *ending;
@@ -196,8 +196,8 @@ int Session::fail(std::string_view cause, int exit_code) {
     machine_.pause();
     pass_output_on();
     const TextScreen screen = machine_.text_screen();
-    report(screen.blank() ? fmt::format("{}; the screen shows no text", cause)
-                          : fmt::format("{}; the screen shows:\n{}", cause, screen.text()));
+    report(screen.in_graphics_mode() ? fmt::format("{}; the screen shows no text", cause)
+                                     : fmt::format("{}; the screen shows:\n{}", cause, screen.text()));
     return exit_code;
 }
 

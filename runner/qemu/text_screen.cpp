@@ -26,21 +26,18 @@ constexpr auto fault_texts = std::to_array<FaultText>({
 
 } // namespace
 
-TextScreen::TextScreen(std::span<const std::byte> memory) {
+TextScreen::TextScreen(std::span<const std::byte> memory)
+    : unmapped_(std::ranges::all_of(memory, [](std::byte cell) { return cell == std::byte{0xff}; })) {
     for (std::size_t cell = 0; cell < memory.size() / 2; ++cell) {
         if (cell % columns == 0) {
             rows_.emplace_back();
         }
         const auto glyph = std::to_integer<unsigned char>(memory[2 * cell]);
-        const char stand_in = glyph == 0x00 || glyph == 0xff ? ' ' : '?';
+        const char stand_in = glyph == 0 ? ' ' : '?';
         const char character = std::isprint(glyph) != 0 ? static_cast<char>(glyph) : stand_in;
         rows_.back().text += character;
         rows_.back().red_text += memory[(2 * cell) + 1] == red_on_black ? character : ' ';
     }
-}
-
-bool TextScreen::blank() const {
-    return std::ranges::all_of(rows_, [](const Row& row) { return trimmed(row.text).empty(); });
 }
 
 std::optional<std::size_t> TextScreen::row_of(std::string_view text) const {

@@ -25,8 +25,8 @@ public:
 
     explicit TextScreen(std::span<const std::byte> memory);
 
-    /// Whether there is no text, as in any graphics mode.
-    [[nodiscard]] bool blank() const;
+    /// In a graphics mode the buffer is not mapped, and the kernel's text goes nowhere.
+    [[nodiscard]] bool in_graphics_mode() const { return unmapped_; }
 
     [[nodiscard]] std::optional<std::size_t> row_of(std::string_view text) const;
 
@@ -42,6 +42,7 @@ private:
         std::string red_text;
     };
     std::vector<Row> rows_;
+    bool unmapped_;
 };
 
 } // namespace r2run::qemu
