@@ -133,6 +133,10 @@ char* getcwd(char* buffer, std::size_t size) {
     return outcome == 0 ? buffer : nullptr;
 }
 
+long pathconf(const char* /*path*/, int name) {
+    return name == _PC_PATH_MAX ? long{fs::detail::Path::max_length + 1} : fail_with(EINVAL);
+}
+
 int statvfs(const char* path, struct statvfs* result) {
     return c_call([&]() -> Result<> {
         const fs::Space space = R2_TRY(fs::space(path));
