@@ -7,4 +7,4 @@ target_link_libraries(r2run_common PUBLIC r2::abi fmt::fmt)
 r2_add_subdirectories()
 
 add_executable(r2run main.cpp)
-target_link_libraries(r2run PRIVATE r2run_qemu $<TARGET_NAME_IF_EXISTS:r2run_sim>)
+target_link_libraries(r2run PRIVATE r2run_qemu r2run_sim)

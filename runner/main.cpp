@@ -7,9 +7,7 @@
 #include "input_script.hpp"
 #include "options.hpp"
 #include "qemu/run.hpp"
-#if __has_include("sim/run.hpp")
 #include "sim/run.hpp"
-#endif
 
 namespace r2run {
 namespace {
@@ -21,11 +19,7 @@ int run(const Options& options) {
     }
     const ElfImage image = ElfImage::load(options.program);
     InputScript script = options.input ? InputScript::load(*options.input) : InputScript();
-#if __has_include("sim/run.hpp")
     return options.kernel ? qemu::run(options, image, script) : sim::run(options, image, script);
-#else
-    return options.kernel ? qemu::run(options, image, script) : throw std::runtime_error("give --kernel ISO");
-#endif
 }
 
 } // namespace
