@@ -25,7 +25,7 @@ function(r2_library name)
     target_include_directories(r2_${name} PUBLIC ${arg_INCLUDE})
     target_link_libraries(r2_${name} PUBLIC r2_abi ${arg_LIBRARIES})
     if(R2_TARGET)
-        set_property(GLOBAL APPEND PROPERTY R2_LIBRARIES r2_${name})
+        r2_ship_library(${name})
         return()
     endif()
 

@@ -6,9 +6,6 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_COMPILE_WARNING_AS_ERROR ${R2_DEVELOPER})
 add_compile_options(-O2 -Wall -Wextra -Wpedantic)
 
-# The distribution's own, which has Jinja2 and PyYAML, whatever comes first on PATH.
-set(R2_PYTHON /usr/bin/python3 CACHE FILEPATH "Python for the generator and the tests")
-
 if(NOT R2_TARGET)
     set(R2_BUILD_DIR ${PROJECT_BINARY_DIR})
     find_package(fmt REQUIRED)

@@ -1,13 +1,15 @@
 # Helpers for tests and benchmarks, listed in CONTRIBUTING.md. Each declares a build target NAME.
 
-add_library(r2_test_main OBJECT EXCLUDE_FROM_ALL toolchain/catch2_main.cpp)
-target_compile_definitions(r2_test_main PUBLIC CATCH_CONFIG_FAST_COMPILE)
-target_include_directories(r2_test_main PUBLIC tests/support)
+add_library(r2_test_main INTERFACE)
+target_link_libraries(r2_test_main INTERFACE r2_catch2_main)
+target_compile_definitions(r2_test_main INTERFACE CATCH_CONFIG_FAST_COMPILE)
+target_include_directories(r2_test_main INTERFACE tests/support)
 if(R2_TARGET)
-    target_compile_options(r2_test_main PUBLIC -Os)
+    target_compile_options(r2_test_main INTERFACE -Os)
     add_custom_target(test_programs)
 else()
-    target_compile_options(r2_test_main PRIVATE -O0 ${R2_SANITIZERS})
+    add_library(r2_catch2_main STATIC EXCLUDE_FROM_ALL toolchain/catch2_main.cpp)
+    target_compile_options(r2_catch2_main PRIVATE -O0 ${R2_SANITIZERS})
     r2_forward_target(test_programs)
     add_custom_target(tests DEPENDS test_programs)
     add_custom_target(benchmarks)
@@ -15,6 +17,7 @@ endif()
 
 set(R2_SCRIPT_ENVIRONMENT
     R2_BUILD_DIR=${R2_BUILD_DIR}
+    R2_SYSROOT_CACHE=${R2_CACHE_DIR}
     PYTHONPATH=${PROJECT_SOURCE_DIR}/gen:${PROJECT_SOURCE_DIR}/tests/support:${PROJECT_SOURCE_DIR}/bench)
 
 # r2_host_test(NAME SOURCE... [LIBRARIES ...] [OPTIONS FLAG...]): Catch2 on the host, under sanitizers.
