@@ -1,1 +1,1 @@
-r2_example(tasks main.cpp)
+r2_example(tasks main.cpp OPTIONS -Os)

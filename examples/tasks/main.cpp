@@ -8,7 +8,6 @@
 #include <new>
 #include <string>
 #include <string_view>
-#include <vector>
 
 using namespace std::chrono_literals;
 using r2::Channel;
@@ -44,26 +43,27 @@ task<> delivery() {
     report("delivery", sum == 385, fmt::format("ten squares add up to {}", sum));
 }
 
-task<> wait_for_value(Channel<int>& channel) {
-    co_await channel.receive();
+task<> add_received(Channel<int>& channel, std::size_t& sum) {
+    const auto number = co_await channel.receive();
+    sum += number.value_or(0);
 }
 
 task<> parking(std::size_t count) {
-    Channel<int> gate;
-    std::vector<r2::Job<>> jobs;
-    jobs.reserve(count);
     const std::size_t before = r2::memory::heap_stats().used;
+    Channel<int> gate;
+    std::size_t sum = 0;
+    r2::TaskGroup group;
     for (std::size_t index = 0; index < count; ++index) {
-        jobs.push_back(r2::spawn(wait_for_value(gate)));
+        group.spawn(add_received(gate, sum));
     }
     co_await r2::yield();
     const std::size_t each = (r2::memory::heap_stats().used - before) / count;
     const std::size_t parked = r2::live_tasks() - 1;
-    gate.close();
-    for (auto& job : jobs) {
-        co_await job;
+    for (std::size_t index = 0; index < count; ++index) {
+        co_await gate.send(1);
     }
-    report("parking", parked == count && r2::live_tasks() == 1,
+    co_await group.join();
+    report("parking", parked == count && sum == count && r2::live_tasks() == 1,
            fmt::format("{} tasks at once, {} bytes each", parked, each));
 }
 
@@ -164,7 +164,7 @@ task<> timing() {
     report("sleep", elapsed >= 50, fmt::format("50 ms took {}", elapsed));
 
     Channel<int> silent;
-    const auto result = co_await r2::with_timeout(20ms, wait_for_value(silent));
+    const auto result = co_await r2::with_timeout(20ms, silent.receive());
     report("time-out", !result && !silent.has_receiver(), "the waiting task was cancelled");
 }
 

@@ -62,9 +62,7 @@ void destroy_root(Frame& root) noexcept {
 
 /// Nobody will ever see this exception, so it ends the program as an uncaught one does.
 void terminate_if_failed(const Frame& frame) noexcept {
-    if (frame.exception) {
-        std::rethrow_exception(frame.exception);
-    }
+    frame.rethrow_if_failed();
 }
 
 /// Runs the first ready chain until it waits or ends.
@@ -185,18 +183,24 @@ void finish(Frame& frame) noexcept {
         return;
     }
     --scheduler.live;
-    if (frame.role == Role::detached) {
-        terminate_if_failed(frame);
-        scheduler.doomed = &frame;
-    } else if (frame.joiner != nullptr) {
-        frame.joiner->wake();
+    if (frame.role == Role::joinable) {
+        if (frame.joiner != nullptr) {
+            frame.joiner->wake();
+        }
+        return;
     }
+    if (frame.role == Role::grouped) {
+        leave_group(frame);
+    } else {
+        terminate_if_failed(frame);
+    }
+    scheduler.doomed = &frame;
 }
 
 Frame& leaf_of(Frame& frame) noexcept {
     Frame* leaf = &frame;
-    while (leaf->child != nullptr) {
-        leaf = leaf->child;
+    while (leaf->child() != nullptr) {
+        leaf = leaf->child();
     }
     return *leaf;
 }
@@ -217,10 +221,6 @@ void discard(Frame& root) noexcept {
     } else {
         destroy_root(root);
     }
-}
-
-bool cancelled_itself() noexcept {
-    return scheduler.doomed != nullptr;
 }
 
 void detach(Frame& root) noexcept {

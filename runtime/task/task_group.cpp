@@ -3,28 +3,36 @@
 namespace r2 {
 
 void TaskGroup::add(task<> work) {
-    // Built aside, so that running out of memory leaves no empty member behind.
-    Members added(1);
-    added.front() = Job<>(supervise(std::move(work), added.begin()));
-    members_.splice(members_.end(), added);
+    detail::Frame& member = std::move(work).release();
+    detail::launch(member);
+    try {
+        members_.push_back(&member);
+    } catch (...) {
+        detail::discard(member);
+        throw;
+    }
+    member.role = detail::Role::grouped;
+    member.group = this;
+    member.index_in_group = static_cast<std::uint32_t>(members_.size() - 1);
 }
 
-task<> TaskGroup::supervise(task<> work, Members::iterator member) {
-    std::exception_ptr thrown;
-    try {
-        co_await std::move(work);
-    } catch (...) {
-        thrown = std::current_exception();
+void TaskGroup::remove(detail::Frame& member) noexcept {
+    members_[member.index_in_group] = members_.back();
+    members_.back()->index_in_group = member.index_in_group;
+    members_.pop_back();
+    member.role = detail::Role::joinable;
+    member.joiner = nullptr;
+}
+
+void detail::leave_group(Frame& member) noexcept {
+    TaskGroup& group = *member.group;
+    group.remove(member);
+    const std::exception_ptr thrown = member.exception();
+    if (!group.exception_) {
+        group.exception_ = thrown;
     }
-    if (detail::cancelled_itself()) {
-        co_return; // `member` is gone, and perhaps the group too
-    }
-    members_.erase(member);
-    if (thrown && !exception_) {
-        exception_ = thrown;
-    }
-    if (thrown || members_.empty()) {
-        cancel();
+    if (thrown || group.empty()) {
+        group.cancel();
     }
 }
 
@@ -41,10 +49,11 @@ task<> TaskGroup::join() {
 }
 
 void TaskGroup::cancel() noexcept {
-    // A task's destructors may use the group, so each job leaves the list before it is destroyed.
+    // A task's destructors may use the group, so each leaves before it is destroyed.
     while (!members_.empty()) {
-        const Job<> newest = std::move(members_.back());
-        members_.pop_back();
+        detail::Frame& member = *members_.back();
+        remove(member);
+        detail::discard(member);
     }
     joiners_.notify_all();
 }

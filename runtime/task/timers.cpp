@@ -97,7 +97,7 @@ bool LastChance::await_resume() const noexcept {
     if (child_->finished()) {
         return true;
     }
-    child_->parent->child = nullptr;
+    child_->parent->set_child(nullptr);
     destroy_chain(*child_);
     return false;
 }

@@ -41,9 +41,10 @@ public:
         if (promise == nullptr) {
             return fail(std::errc::operation_canceled);
         }
-        if (std::exchange(promise->joined, true)) {
+        if (promise->joined) {
             misuse("a job was joined twice");
         }
+        promise->joined = true;
         return as_result([promise] { return promise->take(); });
     }
 };

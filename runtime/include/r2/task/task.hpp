@@ -45,14 +45,6 @@ public:
     }
 
     static Finish final_suspend() noexcept { return {}; }
-    void unhandled_exception() noexcept { exception = std::current_exception(); }
-
-protected:
-    void rethrow_if_failed() const {
-        if (exception) [[unlikely]] {
-            std::rethrow_exception(exception);
-        }
-    }
 };
 
 template <typename T>
@@ -90,7 +82,7 @@ public:
     void await_suspend(Caller caller) const noexcept { enter(caller.frame(), *callee_); }
 
     T await_resume() const {
-        callee_->parent->child = nullptr;
+        callee_->parent->set_child(nullptr);
         const task<T> owner(*callee_);
         return callee_->take();
     }

@@ -1,11 +1,11 @@
 #pragma once
 
-#include <r2/task/job.hpp>
+#include <r2/task/task.hpp>
 #include <r2/task/wait_list.hpp>
 
 #include <cstddef>
 #include <exception>
-#include <list>
+#include <vector>
 
 namespace r2 {
 
@@ -35,12 +35,12 @@ public:
     [[nodiscard]] bool empty() const noexcept { return members_.empty(); }
 
 private:
-    using Members = std::list<Job<>>;
+    friend void detail::leave_group(detail::Frame& member) noexcept;
 
     void add(task<> work);
-    task<> supervise(task<> work, Members::iterator member);
+    void remove(detail::Frame& member) noexcept;
 
-    Members members_;
+    std::vector<detail::Frame*> members_;
     WaitList joiners_;
     std::exception_ptr exception_;
 };

@@ -7,10 +7,15 @@
 #include <cstddef>
 #include <cstdint>
 #include <exception>
+#include <memory>
 
 // A spawned task and the tasks that it is awaiting form a chain of frames, of which only the innermost,
 // the leaf, runs or waits. Each frame owns its child. No frame ever resumes another: it names its
 // successor and returns to the scheduler, so a chain of any length needs no stack.
+
+namespace r2 {
+class TaskGroup;
+}
 
 namespace r2::detail {
 
@@ -20,19 +25,39 @@ class JoinWaiter;
 enum class Role : std::uint8_t {
     awaited,  ///< its parent
     joinable, ///< its `Job`, which keeps the result
+    grouped,  ///< its `TaskGroup`
     detached, ///< nobody
 };
 
 /// The part of a task's promise that does not depend on its result. Linked while it is ready to run.
-struct Frame : Node {
-    union {
-        Frame* parent = nullptr; ///< for `Role::awaited`
-        JoinWaiter* joiner;      ///< for the other roles; may be null
-    };
-    Frame* child = nullptr;
-    std::exception_ptr exception;
-    Role role = Role::awaited;
-    bool joined = false; ///< the result has been taken
+/// It is packed tightly, since every 16 bytes cost a program a tenth of its tasks.
+class Frame : public Node {
+public:
+    Frame() noexcept : child_(nullptr) {}
+    Frame(const Frame&) = delete;
+    Frame& operator=(const Frame&) = delete;
+
+    ~Frame() {
+        if (failed_) {
+            std::destroy_at(&exception_);
+        }
+    }
+
+    [[nodiscard]] Frame* child() const noexcept { return failed_ ? nullptr : child_; }
+    void set_child(Frame* child) noexcept { child_ = child; }
+
+    [[nodiscard]] std::exception_ptr exception() const noexcept { return failed_ ? exception_ : nullptr; }
+
+    void unhandled_exception() noexcept {
+        std::construct_at(&exception_, std::current_exception());
+        failed_ = true;
+    }
+
+    void rethrow_if_failed() const {
+        if (failed_) [[unlikely]] {
+            std::rethrow_exception(exception_);
+        }
+    }
 
     void resume() noexcept { call(0); }
     void destroy() noexcept { call(1); }
@@ -40,8 +65,18 @@ struct Frame : Node {
 
     /// Takes note of where the coroutine's memory starts.
     void locate(std::coroutine_handle<> handle) noexcept {
-        prefix_ = static_cast<std::uint32_t>(promised_address() - static_cast<std::byte*>(handle.address()));
+        prefix_ = promised_address() - static_cast<std::byte*>(handle.address());
     }
+
+    // Which one is in use depends on the role.
+    union {
+        Frame* parent = nullptr;
+        JoinWaiter* joiner; ///< may be null
+        TaskGroup* group;
+    };
+    std::uint32_t index_in_group = 0;
+    Role role : 2 = Role::awaited;
+    bool joined : 1 = false; ///< the result has been taken
 
 private:
     // A coroutine's memory should start with its two entry points. GCC 12.2 puts temporaries before them
@@ -56,7 +91,12 @@ private:
     EntryPoint* entry_points() noexcept { return reinterpret_cast<EntryPoint*>(promised_address()); }
     void call(std::size_t entry) noexcept { entry_points()[entry](promised_address() - prefix_); }
 
-    std::uint32_t prefix_ = 0;
+    bool failed_ : 1 = false;
+    std::uint32_t prefix_ : 28 = 0;
+    union {
+        Frame* child_;
+        std::exception_ptr exception_;
+    };
 };
 
 /// The scheduler's state that inline code touches.
@@ -84,7 +124,7 @@ private:
 
 /// Makes `child` the leaf of the running chain.
 inline void enter(Frame& parent, Frame& child) noexcept {
-    parent.child = &child;
+    parent.set_child(&child);
     child.parent = &parent;
     run_queue.successor = &child;
 }
@@ -101,8 +141,8 @@ void destroy_chain(Frame& frame) noexcept;
 /// Destroys a launched chain: now, or at its next wait if it is the one running.
 void discard(Frame& root) noexcept;
 
-/// Has the running chain been discarded?
-[[nodiscard]] bool cancelled_itself() noexcept;
+/// Tells its group that `member` has finished.
+void leave_group(Frame& member) noexcept;
 
 /// Lets a joinable chain clean up after itself.
 void detach(Frame& root) noexcept;
