@@ -15,6 +15,7 @@ namespace r2::fs::detail::level_1 {
 namespace {
 
 constexpr std::size_t cluster_count = 1 << 12;
+constexpr std::size_t last_cluster_of_floppy = 2848;
 using Clusters = std::bitset<cluster_count>;
 
 // Directories that this program made, and so never grew past the one sector that the kernel shows.
@@ -43,9 +44,15 @@ Result<> require_safe_allocation(std::size_t limit) {
     return {};
 }
 
-// Clusters that earlier deletions leaked can fool the forecast above.
-Result<> confirm_safe_allocation(const Path& path) {
-    return is_unsafe(first_cluster(path).value_or(0)) ? fail(Error::disk_damaged) : Result<>();
+Result<> check_allocation(const Path& path) {
+    const std::uint16_t cluster = first_cluster(path).value_or(0);
+    // On a full disk the kernel goes on to clusters that are not there.
+    if (cluster > last_cluster_of_floppy) {
+        R2_TRY(delete_entry(path));
+        return fail(std::errc::no_space_on_device);
+    }
+    // Clusters that earlier deletions leaked can fool the forecast above.
+    return is_unsafe(cluster) ? fail(Error::disk_damaged) : Result<>();
 }
 
 // A write does not see an old file past the directory's 16th slot, and puts a second entry before it.
@@ -64,6 +71,7 @@ Result<> write_and_check(const Path& path, Sector contents, std::size_t cluster_
     std::array<std::byte, abi::sector_size> sector{};
     std::ranges::copy(contents, sector.begin());
     R2_TRY(with_kernel_name(path, [&](const char* name) { return abi::write_file(name, sector); }));
+    R2_TRY(check_allocation(path));
     R2_TRY(drop_hidden_twin(path));
 
     // The kernel reports success when the disk or the directory is full.
@@ -73,7 +81,7 @@ Result<> write_and_check(const Path& path, Sector contents, std::size_t cluster_
     }
     sector.fill({});
     R2_TRY(load(path, sector.size(), sector));
-    return std::ranges::equal(sector, contents) ? confirm_safe_allocation(path) : fail(Error::not_stored);
+    return std::ranges::equal(sector, contents) ? Result<>() : fail(Error::not_stored);
 }
 
 } // namespace
@@ -119,7 +127,7 @@ Result<> create_directory(const Path& path) {
     if (const auto cluster = first_cluster(path)) {
         own_directories[*cluster % cluster_count] = true;
     }
-    return confirm_safe_allocation(path);
+    return check_allocation(path);
 }
 
 Result<> remove_directory(const Path& path) {

@@ -9,11 +9,14 @@
 #include <r2/fs.hpp>
 #include <r2/input.hpp>
 #include <r2/io.hpp>
+#include <r2/mailbox.hpp>
 #include <r2/memory.hpp>
 #include <r2/options.hpp>
 #include <r2/panic.hpp>
 #include <r2/print.hpp>
+#include <r2/process.hpp>
 #include <r2/random.hpp>
 #include <r2/result.hpp>
+#include <r2/system.hpp>
 #include <r2/task.hpp>
 #include <r2/video.hpp>

@@ -1,0 +1,1 @@
+r2_example(files main.cpp)

@@ -1,0 +1,1 @@
+r2_example(hello main.cpp)
