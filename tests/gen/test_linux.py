@@ -2,7 +2,6 @@
 
 import json
 import subprocess
-from pathlib import Path
 
 import pytest
 import specs
@@ -53,15 +52,9 @@ def test_every_layout_and_number_matches_the_system_headers(output):
 
 
 @pytest.mark.parametrize("compiler", specs.COMPILERS)
-def test_the_wrappers_work_on_the_host(compiler, output, tmp_path):
-    source = (Path(__file__).parent / "linux_calls.cpp").read_text()
-    result = run(compiler, source, output, tmp_path, "-O2")
-    assert (result.returncode, result.stderr) == (7, "")
-
-
-def test_the_example_runs(output, tmp_path):
+def test_the_example_runs(compiler, output, tmp_path):
     source = specs.LINUX.with_name("main.cpp").read_text()
-    assert run("g++", source, output, tmp_path).stdout.startswith("Linux ")
+    assert run(compiler, source, output, tmp_path, "-O2").stdout.startswith("Linux ")
 
 
 def test_the_c_header_works_on_the_host(output, tmp_path):

@@ -10,6 +10,8 @@ from r2gen.model.types import ALL_ONES, Entry, Enum, Primitive, Struct
 class Convention:
     arch: str
     trap: str
+    vector: int | None
+    """The interrupt that the trap raises, if it is one."""
     number: str
     arguments: tuple[str, ...]
     result: str

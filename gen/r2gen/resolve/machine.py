@@ -1,6 +1,7 @@
 """Resolves what describes the machine as a whole: convention, error codes, levels, features and regions."""
 
 import itertools
+import re
 
 from r2gen import model
 from r2gen.frontend import syntax
@@ -38,7 +39,9 @@ def resolve_convention(convention: syntax.Convention, scope: Scope) -> model.Con
     scan = convention.scan
     if scan and not (0 <= scan.low <= scan.high <= model.ALL_ONES and scan.high - scan.low < _MAX_SCAN):
         scope.report.error(scan.at, f"the range must rise, and span at most {_MAX_SCAN} numbers")
+    interrupt = re.fullmatch(r"int +\$(0x[0-9a-fA-F]{1,2}|[1-9][0-9]{0,2}) *", convention.trap)
     return model.Convention(
+        vector=int(interrupt[1], 0) if interrupt else None,
         arch=convention.arch,
         trap=str(convention.trap),
         number=str(convention.number),

@@ -11,167 +11,263 @@
 
 namespace r2::abi {
 
-/// The screen can be captured as it is.
-[[nodiscard]] inline bool has_capture() noexcept {
-    static constinit auto answer = detail::Answer::unknown;
-    if (answer == detail::Answer::yes) [[likely]] return true;
-    if (answer == detail::Answer::no) return false;
+namespace detail::probe_capture {
+inline constinit Answer answer = Answer::unknown;
+
+[[gnu::cold, gnu::noinline]] inline bool run() noexcept {
+    if (answer == Answer::no) return false;
     const bool found = error_of(raw::trap(raw::number::capture_fb, 0, 0, 0)) != Error::invalid_syscall;
-    answer = found ? detail::Answer::yes : detail::Answer::no;
+    answer = found ? Answer::yes : Answer::no;
     return found;
 }
+} // namespace detail::probe_capture
+
+/// The screen can be captured as it is.
+[[nodiscard]] inline bool has_capture() noexcept {
+    return detail::probe_capture::answer == detail::Answer::yes || detail::probe_capture::run();
+}
+
+namespace detail::probe_command_line {
+inline constinit Answer answer = Answer::unknown;
+
+[[gnu::cold, gnu::noinline]] inline bool run() noexcept {
+    if (answer == Answer::no) return false;
+    const bool found = error_of(raw::trap(raw::number::command_line, 0, 0, 0)) != Error::invalid_syscall;
+    answer = found ? Answer::yes : Answer::no;
+    return found;
+}
+} // namespace detail::probe_command_line
 
 /// Command lines are kept.
 [[nodiscard]] inline bool has_command_line() noexcept {
-    static constinit auto answer = detail::Answer::unknown;
-    if (answer == detail::Answer::yes) [[likely]] return true;
-    if (answer == detail::Answer::no) return false;
-    const bool found = error_of(raw::trap(raw::number::command_line, 0, 0, 0)) != Error::invalid_syscall;
-    answer = found ? detail::Answer::yes : detail::Answer::no;
+    return detail::probe_command_line::answer == detail::Answer::yes || detail::probe_command_line::run();
+}
+
+namespace detail::probe_desktop_relaunch {
+inline constinit Answer answer = Answer::unknown;
+
+[[gnu::cold, gnu::noinline]] inline bool run() noexcept {
+    if (answer == Answer::no) return false;
+    const bool found = error_of(raw::trap(raw::number::desktop_relaunch_poll, 1, 0, 0)) != Error::invalid_syscall;
+    answer = found ? Answer::yes : Answer::no;
     return found;
 }
+} // namespace detail::probe_desktop_relaunch
 
 /// The desktop can be relaunched.
 [[nodiscard]] inline bool has_desktop_relaunch() noexcept {
-    static constinit auto answer = detail::Answer::unknown;
-    if (answer == detail::Answer::yes) [[likely]] return true;
-    if (answer == detail::Answer::no) return false;
-    const bool found = error_of(raw::trap(raw::number::desktop_relaunch_poll, 1, 0, 0)) != Error::invalid_syscall;
-    answer = found ? detail::Answer::yes : detail::Answer::no;
+    return detail::probe_desktop_relaunch::answer == detail::Answer::yes || detail::probe_desktop_relaunch::run();
+}
+
+namespace detail::probe_fs_stat {
+inline constinit Answer answer = Answer::unknown;
+
+[[gnu::cold, gnu::noinline]] inline bool run() noexcept {
+    if (answer == Answer::no) return false;
+    const bool found = error_of(raw::trap(raw::number::fs_stat, 0, 0, 0)) != Error::invalid_syscall;
+    answer = found ? Answer::yes : Answer::no;
     return found;
 }
+} // namespace detail::probe_fs_stat
 
 /// Volume sizes are reported.
 [[nodiscard]] inline bool has_fs_stat() noexcept {
-    static constinit auto answer = detail::Answer::unknown;
-    if (answer == detail::Answer::yes) [[likely]] return true;
-    if (answer == detail::Answer::no) return false;
-    const bool found = error_of(raw::trap(raw::number::fs_stat, 0, 0, 0)) != Error::invalid_syscall;
-    answer = found ? detail::Answer::yes : detail::Answer::no;
+    return detail::probe_fs_stat::answer == detail::Answer::yes || detail::probe_fs_stat::run();
+}
+
+namespace detail::probe_heap_contains {
+inline constinit Answer answer = Answer::unknown;
+
+[[gnu::cold, gnu::noinline]] inline bool run() noexcept {
+    if (answer == Answer::no) return false;
+    const bool found = error_of(raw::trap(raw::number::heap_contains, 0xc00000, 1, 0)) != Error::invalid_syscall;
+    answer = found ? Answer::yes : Answer::no;
     return found;
 }
+} // namespace detail::probe_heap_contains
 
 /// Heap ranges can be tested.
 [[nodiscard]] inline bool has_heap_contains() noexcept {
-    static constinit auto answer = detail::Answer::unknown;
-    if (answer == detail::Answer::yes) [[likely]] return true;
-    if (answer == detail::Answer::no) return false;
-    const bool found = error_of(raw::trap(raw::number::heap_contains, 0xc00000, 1, 0)) != Error::invalid_syscall;
-    answer = found ? detail::Answer::yes : detail::Answer::no;
-    return found;
+    return detail::probe_heap_contains::answer == detail::Answer::yes || detail::probe_heap_contains::run();
 }
 
-/// Calls accept buffers on the kernel's heap.
-[[nodiscard]] inline bool has_heap_pointers() noexcept {
-    static constinit auto answer = detail::Answer::unknown;
-    if (answer == detail::Answer::yes) [[likely]] return true;
-    if (answer == detail::Answer::no) return false;
+namespace detail::probe_heap_pointers {
+inline constinit Answer answer = Answer::unknown;
+
+[[gnu::cold, gnu::noinline]] inline bool run() noexcept {
+    if (answer == Answer::no) return false;
     [[maybe_unused]] const Word setup = raw::trap(raw::number::malloc, 8, 0, 0);
     if (setup == 0) return false;
     const bool found = raw::trap(raw::number::rtc_read, 1, setup, 0) == 0;
     raw::trap(raw::number::free, setup, 0, 0);
-    answer = found ? detail::Answer::yes : detail::Answer::no;
+    answer = found ? Answer::yes : Answer::no;
     return found;
 }
+} // namespace detail::probe_heap_pointers
+
+/// Calls accept buffers on the kernel's heap.
+[[nodiscard]] inline bool has_heap_pointers() noexcept {
+    return detail::probe_heap_pointers::answer == detail::Answer::yes || detail::probe_heap_pointers::run();
+}
+
+namespace detail::probe_indexed_blit {
+inline constinit Answer answer = Answer::unknown;
+
+[[gnu::cold, gnu::noinline]] inline bool run() noexcept {
+    if (answer == Answer::no) return false;
+    const bool found = error_of(raw::trap(raw::number::blit_indexed_available, 0, 0, 0)) != Error::invalid_syscall;
+    answer = found ? Answer::yes : Answer::no;
+    return found;
+}
+} // namespace detail::probe_indexed_blit
 
 /// The kernel scales indexed images.
 [[nodiscard]] inline bool has_indexed_blit() noexcept {
-    static constinit auto answer = detail::Answer::unknown;
-    if (answer == detail::Answer::yes) [[likely]] return true;
-    if (answer == detail::Answer::no) return false;
-    const bool found = error_of(raw::trap(raw::number::blit_indexed_available, 0, 0, 0)) != Error::invalid_syscall;
-    answer = found ? detail::Answer::yes : detail::Answer::no;
+    return detail::probe_indexed_blit::answer == detail::Answer::yes || detail::probe_indexed_blit::run();
+}
+
+namespace detail::probe_level_2 {
+inline constinit Answer answer = Answer::unknown;
+
+[[gnu::cold, gnu::noinline]] inline bool run() noexcept {
+    if (answer == Answer::no) return false;
+    const bool found = error_of(raw::trap(raw::number::mem_info, 0, 0, 0)) != Error::invalid_syscall;
+    answer = found ? Answer::yes : Answer::no;
     return found;
 }
+} // namespace detail::probe_level_2
 
 /// The kernel is at least level 2.
 [[nodiscard]] inline bool has_level_2() noexcept {
-    static constinit auto answer = detail::Answer::unknown;
-    if (answer == detail::Answer::yes) [[likely]] return true;
-    if (answer == detail::Answer::no) return false;
-    const bool found = error_of(raw::trap(raw::number::mem_info, 0, 0, 0)) != Error::invalid_syscall;
-    answer = found ? detail::Answer::yes : detail::Answer::no;
+    return detail::probe_level_2::answer == detail::Answer::yes || detail::probe_level_2::run();
+}
+
+namespace detail::probe_level_3 {
+inline constinit Answer answer = Answer::unknown;
+
+[[gnu::cold, gnu::noinline]] inline bool run() noexcept {
+    if (answer == Answer::no) return false;
+    const bool found = error_of(raw::trap(raw::number::net_ports, 0, 0, 0)) != Error::invalid_syscall;
+    answer = found ? Answer::yes : Answer::no;
     return found;
 }
+} // namespace detail::probe_level_3
 
 /// The kernel is at least level 3.
 [[nodiscard]] inline bool has_level_3() noexcept {
-    static constinit auto answer = detail::Answer::unknown;
-    if (answer == detail::Answer::yes) [[likely]] return true;
-    if (answer == detail::Answer::no) return false;
-    const bool found = error_of(raw::trap(raw::number::net_ports, 0, 0, 0)) != Error::invalid_syscall;
-    answer = found ? detail::Answer::yes : detail::Answer::no;
+    return detail::probe_level_3::answer == detail::Answer::yes || detail::probe_level_3::run();
+}
+
+namespace detail::probe_net_config {
+inline constinit Answer answer = Answer::unknown;
+
+[[gnu::cold, gnu::noinline]] inline bool run() noexcept {
+    if (answer == Answer::no) return false;
+    const bool found = error_of(raw::trap(raw::number::net_config_read, 0, 0, 0)) != Error::invalid_syscall;
+    answer = found ? Answer::yes : Answer::no;
     return found;
 }
+} // namespace detail::probe_net_config
 
 /// The kernel stores netmask, gateway and DNS.
 [[nodiscard]] inline bool has_net_config() noexcept {
-    static constinit auto answer = detail::Answer::unknown;
-    if (answer == detail::Answer::yes) [[likely]] return true;
-    if (answer == detail::Answer::no) return false;
-    const bool found = error_of(raw::trap(raw::number::net_config_read, 0, 0, 0)) != Error::invalid_syscall;
-    answer = found ? detail::Answer::yes : detail::Answer::no;
+    return detail::probe_net_config::answer == detail::Answer::yes || detail::probe_net_config::run();
+}
+
+namespace detail::probe_net_stats {
+inline constinit Answer answer = Answer::unknown;
+
+[[gnu::cold, gnu::noinline]] inline bool run() noexcept {
+    if (answer == Answer::no) return false;
+    const bool found = error_of(raw::trap(raw::number::net_stats, 0, 0, 0)) != Error::invalid_syscall;
+    answer = found ? Answer::yes : Answer::no;
     return found;
 }
+} // namespace detail::probe_net_stats
 
 /// The network card's counters are reported.
 [[nodiscard]] inline bool has_net_stats() noexcept {
-    static constinit auto answer = detail::Answer::unknown;
-    if (answer == detail::Answer::yes) [[likely]] return true;
-    if (answer == detail::Answer::no) return false;
-    const bool found = error_of(raw::trap(raw::number::net_stats, 0, 0, 0)) != Error::invalid_syscall;
-    answer = found ? detail::Answer::yes : detail::Answer::no;
+    return detail::probe_net_stats::answer == detail::Answer::yes || detail::probe_net_stats::run();
+}
+
+namespace detail::probe_power {
+inline constinit Answer answer = Answer::unknown;
+
+[[gnu::cold, gnu::noinline]] inline bool run() noexcept {
+    if (answer == Answer::no) return false;
+    const bool found = error_of(raw::trap(raw::number::power_off, 0, 0, 0)) != Error::invalid_syscall;
+    answer = found ? Answer::yes : Answer::no;
     return found;
 }
+} // namespace detail::probe_power
 
 /// The machine can be restarted and turned off.
 [[nodiscard]] inline bool has_power() noexcept {
-    static constinit auto answer = detail::Answer::unknown;
-    if (answer == detail::Answer::yes) [[likely]] return true;
-    if (answer == detail::Answer::no) return false;
-    const bool found = error_of(raw::trap(raw::number::power_off, 0, 0, 0)) != Error::invalid_syscall;
-    answer = found ? detail::Answer::yes : detail::Answer::no;
+    return detail::probe_power::answer == detail::Answer::yes || detail::probe_power::run();
+}
+
+namespace detail::probe_ranged_read {
+inline constinit Answer answer = Answer::unknown;
+
+[[gnu::cold, gnu::noinline]] inline bool run() noexcept {
+    if (answer == Answer::no) return false;
+    const bool found = error_of(raw::trap(raw::number::read_file_at, 0, 0, 0)) != Error::invalid_syscall;
+    answer = found ? Answer::yes : Answer::no;
     return found;
 }
+} // namespace detail::probe_ranged_read
 
 /// Part of a file can be read.
 [[nodiscard]] inline bool has_ranged_read() noexcept {
-    static constinit auto answer = detail::Answer::unknown;
-    if (answer == detail::Answer::yes) [[likely]] return true;
-    if (answer == detail::Answer::no) return false;
-    const bool found = error_of(raw::trap(raw::number::read_file_at, 0, 0, 0)) != Error::invalid_syscall;
-    answer = found ? detail::Answer::yes : detail::Answer::no;
+    return detail::probe_ranged_read::answer == detail::Answer::yes || detail::probe_ranged_read::run();
+}
+
+namespace detail::probe_ranged_write {
+inline constinit Answer answer = Answer::unknown;
+
+[[gnu::cold, gnu::noinline]] inline bool run() noexcept {
+    if (answer == Answer::no) return false;
+    const bool found = error_of(raw::trap(raw::number::write_file_at, 0, 0, 0)) != Error::invalid_syscall;
+    answer = found ? Answer::yes : Answer::no;
     return found;
 }
+} // namespace detail::probe_ranged_write
 
 /// Part of a file can be written.
 [[nodiscard]] inline bool has_ranged_write() noexcept {
-    static constinit auto answer = detail::Answer::unknown;
-    if (answer == detail::Answer::yes) [[likely]] return true;
-    if (answer == detail::Answer::no) return false;
-    const bool found = error_of(raw::trap(raw::number::write_file_at, 0, 0, 0)) != Error::invalid_syscall;
-    answer = found ? detail::Answer::yes : detail::Answer::no;
+    return detail::probe_ranged_write::answer == detail::Answer::yes || detail::probe_ranged_write::run();
+}
+
+namespace detail::probe_scaled_capture {
+inline constinit Answer answer = Answer::unknown;
+
+[[gnu::cold, gnu::noinline]] inline bool run() noexcept {
+    if (answer == Answer::no) return false;
+    const bool found = error_of(raw::trap(raw::number::capture_rgb24, 0, 0, 0)) != Error::invalid_syscall;
+    answer = found ? Answer::yes : Answer::no;
     return found;
 }
+} // namespace detail::probe_scaled_capture
 
 /// The screen can be captured at another size.
 [[nodiscard]] inline bool has_scaled_capture() noexcept {
-    static constinit auto answer = detail::Answer::unknown;
-    if (answer == detail::Answer::yes) [[likely]] return true;
-    if (answer == detail::Answer::no) return false;
-    const bool found = error_of(raw::trap(raw::number::capture_rgb24, 0, 0, 0)) != Error::invalid_syscall;
-    answer = found ? detail::Answer::yes : detail::Answer::no;
+    return detail::probe_scaled_capture::answer == detail::Answer::yes || detail::probe_scaled_capture::run();
+}
+
+namespace detail::probe_tunnel {
+inline constinit Answer answer = Answer::unknown;
+
+[[gnu::cold, gnu::noinline]] inline bool run() noexcept {
+    if (answer == Answer::no) return false;
+    const bool found = raw::trap(raw::number::tunnel_query, 0, 0, 0) == 0x52325748;
+    answer = found ? Answer::yes : Answer::no;
     return found;
 }
+} // namespace detail::probe_tunnel
 
 /// This revision of the IP tunnel exists.
 [[nodiscard]] inline bool has_tunnel() noexcept {
-    static constinit auto answer = detail::Answer::unknown;
-    if (answer == detail::Answer::yes) [[likely]] return true;
-    if (answer == detail::Answer::no) return false;
-    const bool found = raw::trap(raw::number::tunnel_query, 0, 0, 0) == 0x52325748;
-    answer = found ? detail::Answer::yes : detail::Answer::no;
-    return found;
+    return detail::probe_tunnel::answer == detail::Answer::yes || detail::probe_tunnel::run();
 }
 
 /// The ABI level of the running kernel. Prefer a feature test, where there is one.

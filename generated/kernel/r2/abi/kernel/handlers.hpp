@@ -16,6 +16,9 @@
 
 namespace r2::abi::kernel {
 
+/// The interrupt that a call raises.
+inline constexpr unsigned trap_vector = 0x7f;
+
 /// What a program trapped with.
 struct Registers {
     Word number;

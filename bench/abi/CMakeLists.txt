@@ -1,0 +1,7 @@
+if(NOT R2_TARGET)
+    add_library(bench_wrappers STATIC EXCLUDE_FROM_ALL wrappers.cpp)
+    target_link_libraries(bench_wrappers PRIVATE r2_abi)
+    target_compile_options(bench_wrappers PRIVATE -O2 -fno-pie -fno-ipa-icf -fno-stack-protector)
+    set_target_properties(bench_wrappers PROPERTIES ARCHIVE_OUTPUT_DIRECTORY ${R2_BUILD_DIR}/host)
+endif()
+r2_benchmark(bench_abi DEPENDS bench_wrappers)

@@ -1,0 +1,5 @@
+r2_host_test(test_abi_registers registers.cpp results.cpp fields.cpp)
+r2_host_test(test_abi_dispatch dispatch.cpp OPTIONS -I${PROJECT_SOURCE_DIR}/generated/kernel)
+r2_host_program(abi_busy_loop busy_loop.cpp LIBRARIES r2_abi)
+r2_target_test(test_abi_levels levels.cpp)
+r2_pytest(test_abi_output DEPENDS sdk abicheck)
