@@ -8,3 +8,4 @@ r2_add_subdirectories()
 
 add_executable(r2run main.cpp)
 target_link_libraries(r2run PRIVATE r2run_qemu r2run_sim)
+target_compile_definitions(r2run PRIVATE R2_VERSION="${PROJECT_VERSION}")

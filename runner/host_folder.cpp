@@ -1,8 +1,5 @@
 #include "host_folder.hpp"
 
-#include <fcntl.h>
-#include <unistd.h>
-
 #include <ranges>
 
 #include "text.hpp"
@@ -34,22 +31,6 @@ std::string_view unpadded(std::string_view field) {
     return field.substr(0, field.find_last_not_of(' ') + 1);
 }
 
-/// The old contents stay until the new ones are whole.
-void replace_file(const fs::path& path, const Bytes& contents) {
-    const fs::path draft = fmt::format("{}.r2run-{}", path.native(), ::getpid());
-    const Fd file = open_file(draft, O_WRONLY | O_CREAT | O_EXCL);
-    try {
-        write_all(file.get(), contents, path.native());
-        if (fs::exists(path)) {
-            fs::permissions(draft, fs::status(path).permissions());
-        }
-        fs::rename(draft, path);
-    } catch (const std::system_error&) {
-        fs::remove(draft);
-        throw;
-    }
-}
-
 } // namespace
 
 bool is_short_name_character(char character) {
@@ -62,7 +43,8 @@ std::string host_name(std::string_view base, std::string_view extension) {
     return unpadded(extension).empty() ? name : name + '.' + escaped(unpadded(extension));
 }
 
-HostFolder::HostFolder(fs::path root, std::size_t capacity) : root_(std::move(root)), capacity_(capacity) {
+HostFolder::HostFolder(fs::path root, std::size_t capacity, Misfit misfit)
+    : root_(std::move(root)), capacity_(capacity), misfit_(misfit) {
     read_directory(root_, "");
 }
 
@@ -70,11 +52,11 @@ void HostFolder::read_directory(const fs::path& directory, const std::string& pr
     for (const auto& entry : fs::directory_iterator(directory)) {
         const fs::path& path = entry.path();
         if (entry.is_symlink() || !(entry.is_regular_file() || entry.is_directory())) {
-            report(fmt::format("leaving out {}: not a plain file or folder", path.native()));
+            leave_out(path, "not a plain file or folder");
             continue;
         }
         if (!is_short_name(path.filename().native())) {
-            report(fmt::format("leaving out {}: not an 8.3 name", path.native()));
+            leave_out(path, "not an 8.3 name");
             continue;
         }
         const std::string key = prefix + upper_case(path.filename().native());
@@ -92,6 +74,13 @@ void HostFolder::read_directory(const fs::path& directory, const std::string& pr
         }
         files_.emplace(key, read_file(path, capacity_));
     }
+}
+
+void HostFolder::leave_out(const fs::path& path, std::string_view reason) const {
+    if (misfit_ == Misfit::refuse) {
+        refuse("{}: {}", path.native(), reason);
+    }
+    report(fmt::format("leaving out {}: {}", path.native(), reason));
 }
 
 void HostFolder::write_back(const FileTree& after) {

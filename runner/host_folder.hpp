@@ -29,10 +29,12 @@ using FileTree = std::map<std::string, std::optional<Bytes>>;
 
 class HostFolder {
 public:
+    enum class Misfit : std::uint8_t { warn, refuse };
+
     /// Reads the folder. It leaves out, with a warning, what FAT cannot hold: names that are not 8.3,
     /// symbolic links and special files. It refuses more than `capacity` bytes, and names that differ only in
     /// case.
-    HostFolder(std::filesystem::path root, std::size_t capacity);
+    HostFolder(std::filesystem::path root, std::size_t capacity, Misfit misfit = Misfit::warn);
 
     [[nodiscard]] const FileTree& files() const { return files_; }
 
@@ -43,11 +45,13 @@ public:
 
 private:
     void read_directory(const std::filesystem::path& directory, const std::string& prefix);
+    void leave_out(const std::filesystem::path& path, std::string_view reason) const;
     void save(const std::string& key, const std::optional<Bytes>& contents);
     void remove(const std::string& key);
 
     std::filesystem::path root_;
     std::size_t capacity_;
+    Misfit misfit_;
     std::size_t size_ = 0;
     FileTree files_;
     std::map<std::string, std::filesystem::path> host_paths_;

@@ -6,6 +6,7 @@
 #include "elf_image.hpp"
 #include "input_script.hpp"
 #include "options.hpp"
+#include "qemu/media.hpp"
 #include "qemu/run.hpp"
 #include "sim/run.hpp"
 
@@ -17,7 +18,15 @@ int run(const Options& options) {
         fmt::print("{}", usage());
         return 0;
     }
+    if (options.version) {
+        fmt::print("r2run {}\n", R2_VERSION);
+        return 0;
+    }
     const ElfImage image = ElfImage::load(options.program);
+    if (options.save_floppy) {
+        replace_file(*options.save_floppy, qemu::make_bootable_floppy(options, image));
+        return 0;
+    }
     InputScript script = options.input ? InputScript::load(*options.input) : InputScript();
     return options.kernel ? qemu::run(options, image, script) : sim::run(options, image, script);
 }

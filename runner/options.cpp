@@ -20,7 +20,7 @@ constexpr std::size_t max_arguments = 7;
 constexpr std::size_t max_command_line = 128;
 
 /// What else must hold for an option to have an effect. It is also the option's heading in --help.
-enum class Scope : std::uint8_t { anywhere, network, simulator, real_kernel };
+enum class Scope : std::uint8_t { anywhere, running, network, simulator, real_kernel };
 
 struct Option {
     Scope scope;
@@ -97,27 +97,31 @@ void set_seed(Options& options, Value text) {
 }
 
 constexpr auto all_options = std::to_array<Option>({
-    {Scope::anywhere, "kernel", "ISO", "boot the real kernel in QEMU instead of simulating one",
-     [](Options& o, Value v) { o.kernel = v; }},
     {Scope::anywhere, "floppy", "DIR", "the folder that is /mnt/fat (default: empty and temporary)",
      [](Options& o, Value v) { o.floppy = existing_folder(v); }},
-    {Scope::anywhere, "cd", "DIR", "the folder that is /mnt/iso",
-     [](Options& o, Value v) { o.cd = existing_folder(v); }},
-    {Scope::anywhere, "graphics", "", "boot with a 1024x768 framebuffer instead of the text screen",
-     [](Options& o, Value) { o.graphics = true; }},
     {Scope::anywhere, "solo", "", "end the kernel's clock and shell tasks first",
      [](Options& o, Value) { o.solo = true; }},
-    {Scope::anywhere, "input", "FILE", "play a script of keys and mouse movements",
-     [](Options& o, Value v) { o.input = v; }},
-    {Scope::anywhere, "screenshot", "FILE.png", "save the program's last picture",
-     [](Options& o, Value v) { o.screenshot = output_file(v); }},
-    {Scope::anywhere, "serial", "PEER", "connect COM1 to tcp:PORT on loopback, a Unix socket or a terminal",
-     [](Options& o, Value v) { o.serial = v; }},
-    {Scope::anywhere, "net", "user|tap:NAME", "add an Ethernet card", set_network},
-    {Scope::anywhere, "timeout", "SECONDS", "stop the program after this long", set_timeout},
-    {Scope::anywhere, "seed", "N", "seed for everything random (default: 1)", set_seed},
-    {Scope::anywhere, "gdb", "", "debug the program with gdb", [](Options& o, Value) { o.gdb = true; }},
+    {Scope::anywhere, "save-floppy", "FILE.img", "instead of running, write a floppy that starts the program",
+     [](Options& o, Value v) { o.save_floppy = output_file(v); }},
     {Scope::anywhere, "help", "", "show this text", [](Options& o, Value) { o.help = true; }},
+    {Scope::anywhere, "version", "", "show the version", [](Options& o, Value) { o.version = true; }},
+
+    {Scope::running, "kernel", "ISO", "boot the real kernel in QEMU instead of simulating one",
+     [](Options& o, Value v) { o.kernel = v; }},
+    {Scope::running, "cd", "DIR", "the folder that is /mnt/iso",
+     [](Options& o, Value v) { o.cd = existing_folder(v); }},
+    {Scope::running, "graphics", "", "boot with a 1024x768 framebuffer instead of the text screen",
+     [](Options& o, Value) { o.graphics = true; }},
+    {Scope::running, "input", "FILE", "play a script of keys and mouse movements",
+     [](Options& o, Value v) { o.input = v; }},
+    {Scope::running, "screenshot", "FILE.png", "save the program's last picture",
+     [](Options& o, Value v) { o.screenshot = output_file(v); }},
+    {Scope::running, "serial", "PEER", "connect COM1 to tcp:PORT on loopback, a Unix socket or a terminal",
+     [](Options& o, Value v) { o.serial = v; }},
+    {Scope::running, "net", "user|tap:NAME", "add an Ethernet card", set_network},
+    {Scope::running, "timeout", "SECONDS", "stop the program after this long", set_timeout},
+    {Scope::running, "seed", "N", "seed for everything random (default: 1)", set_seed},
+    {Scope::running, "gdb", "", "debug the program with gdb", [](Options& o, Value) { o.gdb = true; }},
 
     {Scope::network, "forward", "[udp:]HOST:GUEST", "lead a port of 127.0.0.1 to a port of the guest",
      add_forward},
@@ -197,6 +201,9 @@ std::vector<const Option*> apply_options(std::span<const std::string>& words, Op
 void refuse_idle_options(std::span<const Option* const> given, const Options& options) {
     const bool has_card = std::ranges::any_of(given, [](const Option* o) { return o->apply == set_network; });
     for (const Option* entry : given) {
+        if (entry->scope != Scope::anywhere && options.save_floppy) {
+            refuse("--{} has no effect with --save-floppy", entry->name);
+        }
         if (entry->scope == Scope::network && !has_card) {
             refuse("--{} needs --net", entry->name);
         }
@@ -241,7 +248,7 @@ std::string join_command_line(std::string line, std::span<const std::string> arg
 Options parse_options(std::span<const std::string> words) {
     Options options;
     const auto given = apply_options(words, options);
-    if (options.help) {
+    if (options.help || options.version) {
         return options;
     }
     refuse_idle_options(given, options);
@@ -257,6 +264,7 @@ Options parse_options(std::span<const std::string> words) {
 std::string usage() {
     constexpr auto headings = std::to_array<std::pair<Scope, std::string_view>>({
         {Scope::anywhere, "Options"},
+        {Scope::running, "When running"},
         {Scope::network, "With --net"},
         {Scope::simulator, "In the simulator"},
         {Scope::real_kernel, "With --kernel"},

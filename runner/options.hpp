@@ -22,6 +22,8 @@ inline constexpr int signal_base = 128; ///< Plus the signal that stopped r2run,
 /// What the command line asks for. An option that the chosen back end cannot honour never gets this far.
 struct Options {
     bool help = false;
+    bool version = false;
+    std::optional<std::filesystem::path> save_floppy; ///< Write this image instead of running.
 
     std::filesystem::path program;
     std::string name;         ///< argv[0]: the file's stem, cut to the eight characters that r2 allows.

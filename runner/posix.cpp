@@ -11,13 +11,15 @@
 
 namespace r2run {
 
+namespace fs = std::filesystem;
+
 Fd::~Fd() {
     if (fd_ >= 0) {
         ::close(fd_);
     }
 }
 
-Fd open_file(const std::filesystem::path& path, int flags) {
+Fd open_file(const fs::path& path, int flags) {
     constexpr mode_t as_umask_allows = 0666;
     return Fd(checked(::open(path.c_str(), flags | O_CLOEXEC, as_umask_allows), path.native()));
 }
@@ -42,7 +44,7 @@ void poll_until(std::span<pollfd> fds, Clock::time_point deadline) {
     }
 }
 
-Bytes read_file(const std::filesystem::path& path, std::size_t limit) {
+Bytes read_file(const fs::path& path, std::size_t limit) {
     const Fd file = open_file(path, O_RDONLY);
     const auto refuse_above_limit = [&](std::uintmax_t size) {
         if (size > limit) {
@@ -50,8 +52,8 @@ Bytes read_file(const std::filesystem::path& path, std::size_t limit) {
         }
     };
     Bytes data;
-    if (std::filesystem::is_regular_file(path)) {
-        const std::uintmax_t size = std::filesystem::file_size(path);
+    if (fs::is_regular_file(path)) {
+        const std::uintmax_t size = fs::file_size(path);
         refuse_above_limit(size);
         data.reserve(size);
     }
@@ -63,8 +65,23 @@ Bytes read_file(const std::filesystem::path& path, std::size_t limit) {
     return data;
 }
 
-void write_file(const std::filesystem::path& path, std::span<const std::byte> data) {
+void write_file(const fs::path& path, std::span<const std::byte> data) {
     write_all(open_file(path, O_WRONLY | O_CREAT | O_TRUNC).get(), data, path.native());
+}
+
+void replace_file(const fs::path& path, std::span<const std::byte> data) {
+    const fs::path draft = fmt::format("{}.r2run-{}", path.native(), ::getpid());
+    const Fd file = open_file(draft, O_WRONLY | O_CREAT | O_EXCL);
+    try {
+        write_all(file.get(), data, path.native());
+        if (fs::exists(path)) {
+            fs::permissions(draft, fs::status(path).permissions());
+        }
+        fs::rename(draft, path);
+    } catch (const std::system_error&) {
+        fs::remove(draft);
+        throw;
+    }
 }
 
 void write_all(int fd, std::span<const std::byte> data, std::string_view what) {

@@ -64,6 +64,9 @@ void poll_until(std::span<pollfd> fds, Clock::time_point deadline);
 
 void write_file(const std::filesystem::path& path, std::span<const std::byte> data);
 
+/// Like write_file, but the old contents stay until the new ones are whole.
+void replace_file(const std::filesystem::path& path, std::span<const std::byte> data);
+
 /// Writes everything to a blocking descriptor; `what` names it in the error.
 void write_all(int fd, std::span<const std::byte> data, std::string_view what);
 

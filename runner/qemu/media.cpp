@@ -6,12 +6,14 @@
 #include <array>
 #include <r2/detail/harness_protocol.hpp>
 
+#include "qemu/floppy_image.hpp"
 #include "text.hpp"
 
 namespace r2run::qemu {
 namespace {
 
 constexpr std::string_view harness_section = ".r2.harness";
+constexpr const char* script_file = "INIT.RC";
 
 Bytes instrumented(const ElfImage& image) {
     Bytes program = image.stripped();
@@ -29,7 +31,7 @@ Bytes instrumented(const ElfImage& image) {
     return program;
 }
 
-std::string boot_script(const Options& options) {
+Bytes boot_script(const Options& options) {
     constexpr std::string_view end_clock = "kill 2\n";
     constexpr std::string_view end_shell = "kill 3\n";
     std::string script;
@@ -40,7 +42,12 @@ std::string boot_script(const Options& options) {
     if (options.solo || options.input || options.window) {
         script += end_shell;
     }
-    return script + fmt::format("fg {}\n", options.command_line);
+    script += fmt::format("fg {}\n", options.command_line);
+    return {bytes_of(script).begin(), bytes_of(script).end()};
+}
+
+std::string program_file(const Options& options) {
+    return upper_case(options.name) + ".ELF";
 }
 
 } // namespace
@@ -50,9 +57,26 @@ bool has_harness(const ElfImage& image) {
 }
 
 FileTree boot_files(const Options& options, const ElfImage& image) {
-    const std::string script = boot_script(options);
-    return {{"INIT.RC", Bytes(bytes_of(script).begin(), bytes_of(script).end())},
-            {upper_case(options.name) + ".ELF", instrumented(image)}};
+    return {{script_file, boot_script(options)}, {program_file(options), instrumented(image)}};
+}
+
+Bytes make_bootable_floppy(const Options& options, const ElfImage& image) {
+    if (options.name != options.program.stem()) {
+        refuse("{}: not an 8.3 name", options.program.native());
+    }
+    FileTree files;
+    if (options.floppy) {
+        files = HostFolder(*options.floppy, floppy_capacity, HostFolder::Misfit::refuse).files();
+    }
+    if (!files.emplace(program_file(options), image.stripped()).second) {
+        refuse("the --floppy folder already has a {}", program_file(options));
+    }
+    const bool has_own_script = !files.emplace(script_file, boot_script(options)).second;
+    if (has_own_script && (options.solo || options.command_line != options.name)) {
+        refuse("the --floppy folder has its own {}, so arguments and --solo would have no effect",
+               script_file);
+    }
+    return make_floppy(files);
 }
 
 Fd open_boot_cd(const std::filesystem::path& path) {
