@@ -60,8 +60,8 @@ Marker marker_for(std::uint16_t port) {
     return frame;
 }
 
-/// Level 1 leaves the role with the driver's slot, so this program may have inherited it.
-bool has_inherited_role() {
+/// The program may have registered by itself, or on level 1 have inherited the role with its scheduler slot.
+bool holds_role() {
     constexpr int tries = 3; // A frame from the card can overwrite the marker.
     const Marker marker = marker_for(0);
     for (int done = 0; done < tries; ++done) {
@@ -90,7 +90,7 @@ Result<bool> take_driver_role() noexcept {
         return fail(current.error());
     }
     if (current->drv_active != 0) {
-        return !abi::has_level_2() && has_inherited_role();
+        return holds_role();
     }
     if ((!abi::has_level_3() && !has_rtl8139()) || !abi::net_register()) {
         return fail(Error::no_network_card);

@@ -2,17 +2,29 @@
 
 // Lets `r2::print` and {fmt} show addresses.
 
-#include <concepts>
+#include <string_view>
 
 #include <fmt/core.h>
 
 #include <r2/net/address.hpp>
 
-template <typename Address>
-    requires std::same_as<Address, r2::net::Ipv4Address> || std::same_as<Address, r2::net::Endpoint> ||
-             std::same_as<Address, r2::net::MacAddress>
-struct fmt::formatter<Address> : formatter<string_view> {
-    auto format(const Address& address, auto& context) const {
-        return formatter<string_view>::format(r2::net::to_string(address), context);
+namespace r2::net::detail {
+
+/// Takes a string's width and alignment.
+struct AddressFormatter : fmt::formatter<fmt::string_view> {
+    fmt::appender format(const auto& address, fmt::format_context& context) const {
+        return write(to_string(address), context);
     }
+
+private:
+    fmt::appender write(std::string_view text, fmt::format_context& context) const;
 };
+
+} // namespace r2::net::detail
+
+template <>
+struct fmt::formatter<r2::net::Ipv4Address> : r2::net::detail::AddressFormatter {};
+template <>
+struct fmt::formatter<r2::net::Endpoint> : r2::net::detail::AddressFormatter {};
+template <>
+struct fmt::formatter<r2::net::MacAddress> : r2::net::detail::AddressFormatter {};

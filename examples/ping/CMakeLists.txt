@@ -1,0 +1,1 @@
+r2_example(ping main.cpp LIBRARIES r2_net)
