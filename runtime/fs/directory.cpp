@@ -135,14 +135,7 @@ Result<bool> exists(std::string_view path) {
 }
 
 Result<PartialListing> list_partial(std::string_view directory) {
-    PartialListing listing = R2_TRY(detail::read_directory(R2_TRY(resolve(directory))));
-    for (Entry& entry : listing.entries) {
-        // A CD spells a name without an extension "README.".
-        if (entry.name.ends_with('.')) {
-            entry.name.pop_back();
-        }
-    }
-    return listing;
+    return detail::read_directory_for_user(R2_TRY(resolve(directory)));
 }
 
 Result<std::vector<Entry>> list(std::string_view directory) {

@@ -5,6 +5,7 @@
 
 #include "../core/try.hpp"
 #include "fat_entries.hpp"
+#include "working_directory.hpp"
 
 namespace r2::fs::detail {
 namespace {
@@ -60,7 +61,7 @@ std::size_t likely_slots(std::string_view name) {
     return listing;
 }
 
-// Level 1 leaves out the extension of a directory.
+// Level 1 leaves out the extension of a directory, and no later level is known to do better.
 void restore_directory_names(const Path& directory, std::vector<Entry>& entries) {
     auto directories = entries | std::views::filter(&Entry::is_directory);
     auto listed = directories.begin();
@@ -73,6 +74,14 @@ void restore_directory_names(const Path& directory, std::vector<Entry>& entries)
             (listed++)->name = name_of(entry);
         }
     }
+}
+
+bool has_misnamed_directory(const Path& directory, const std::vector<Entry>& entries) {
+    return std::ranges::any_of(entries, [&](const Entry& entry) {
+        const auto path = directory.child(entry.name);
+        return entry.is_directory && path &&
+               (!ask_kernel(*path) || std::ranges::count(entries, entry.name, &Entry::name) > 1);
+    });
 }
 
 // A name that fills its field may have been cut, and then names nothing.
@@ -135,19 +144,43 @@ Result<PartialListing> read_directory(const Path& directory) {
     return *std::move(listing);
 }
 
+Result<PartialListing> read_directory_for_user(const Path& directory) {
+    PartialListing listing = R2_TRY(read_directory(directory));
+    // Level 3 gives raw entries only for the disk that the machine's working directory is on.
+    if (abi::has_level_3() && directory.is_on_fat() && has_misnamed_directory(directory, listing.entries)) {
+        Path root = directory;
+        while (!root.is_mount_point()) {
+            root = root.parent();
+        }
+        R2_TRY(with_machine_directory(root, [&] {
+            restore_directory_names(directory, listing.entries);
+            return Result<>();
+        }));
+    }
+    for (Entry& entry : listing.entries) {
+        // A CD spells a name without an extension "README.".
+        if (entry.name.ends_with('.')) {
+            entry.name.pop_back();
+        }
+    }
+    return listing;
+}
+
 Result<std::optional<Found>> look_for(const Path& path) {
     if (path == Path()) {
         return Found{path, true, 0};
     }
     const PartialListing listing = R2_TRY(read_directory(path.parent()));
     for (const Entry& entry : listing.entries) {
-        if (answers_to(entry.name, path.name())) {
+        // A FAT directory may be listed without its extension, so only opening it proves its name.
+        if (answers_to(entry.name, path.name()) && !(entry.is_directory && path.parent().is_on_fat())) {
             return Found{R2_TRY(path.parent().child(entry.name)), entry.is_directory, entry.size};
         }
     }
-    // Even a complete listing can lack a directory's extension.
-    const bool may_be_hidden = !listing.is_complete || (!abi::has_level_3() && path.is_on_fat());
-    if (may_be_hidden && ask_kernel(path)) {
+    const bool may_be_directory = std::ranges::any_of(listing.entries, [&](const Entry& entry) {
+        return entry.is_directory && base_of(entry.name) == base_of(path.name());
+    });
+    if ((may_be_directory || !listing.is_complete) && ask_kernel(path)) {
         return Found{path, true, 0};
     }
     if (listing.is_complete) {

@@ -12,6 +12,9 @@ inline constexpr std::size_t slots_in_sector = abi::sector_size / sizeof(abi::Fa
 /// In the kernel's order, and with the names that the kernel needs: a CD's may end in a dot.
 Result<PartialListing> read_directory(const Path& directory);
 
+/// Like `read_directory`, with the names that a user would type.
+Result<PartialListing> read_directory_for_user(const Path& directory);
+
 struct Found {
     /// Spelled as the kernel needs it.
     Path path;

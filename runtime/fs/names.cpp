@@ -35,6 +35,12 @@ Result<> delete_first_match(const Path& path) {
     return R2_TRY(is_visible(path)) ? fail(Error::not_stored) : Result<>();
 }
 
+// Undoes a rename, if it happened and nothing has taken the name since. Even one that failed may have.
+Result<> put_back(const Path& aside, const Path& original) {
+    const bool is_needed = R2_TRY(is_visible(aside)) && !R2_TRY(is_visible(original));
+    return is_needed ? rename_entry(aside, original) : Result<>();
+}
+
 // Asked to change A.TXT, level 1 changes A.ELF if that comes first. So such entries step aside meanwhile.
 Result<> without_namesakes(const Path& path, const std::function<Result<>()>& change) {
     const std::optional<Path> namesake = R2_TRY(find_namesake(path));
@@ -43,9 +49,14 @@ Result<> without_namesakes(const Path& path, const std::function<Result<>()>& ch
     }
     const Path aside =
         R2_TRY(spare_name(*namesake, namesake->name().substr(base_of(namesake->name()).size())));
-    R2_TRY(rename_first_match(*namesake, aside));
-    const Result<> result = without_namesakes(path, change);
-    R2_TRY(rename_entry(aside, *namesake));
+    Result<> result = rename_first_match(*namesake, aside);
+    if (result) {
+        result = without_namesakes(path, change);
+    }
+    // A bystander must get its name back, so that is worth a second try.
+    if (!put_back(aside, *namesake)) {
+        R2_TRY(put_back(aside, *namesake));
+    }
     return result;
 }
 
@@ -78,12 +89,13 @@ Result<> rename_over(const Path& from, const Path& to) {
         return rename_entry(from, to);
     }
     const Path old = R2_TRY(spare_name(to, ".OLD"));
-    R2_TRY(rename_entry(to, old));
-    if (const Result<> renamed = rename_entry(from, to); !renamed) {
-        if (!R2_TRY(is_visible(to))) {
-            R2_TRY(rename_entry(old, to));
-        }
-        return renamed;
+    Result<> result = rename_entry(to, old);
+    if (result) {
+        result = rename_entry(from, to);
+    }
+    if (!result) {
+        R2_TRY(put_back(old, to));
+        return result;
     }
     return delete_entry(old);
 }

@@ -68,7 +68,7 @@ Result<std::shared_ptr<OpenFile>> OpenFile::open(const Path& path, Mode mode) {
         file = (abi::has_ranged_write() ? make_ranged_file : make_whole_file)(existing.value_or(path));
     }
     if (!existing || mode.truncate) {
-        R2_TRY(file->start_empty(existing.has_value()));
+        file->start_empty();
     }
     file->writers_ += mode.write ? 1 : 0;
     return file;

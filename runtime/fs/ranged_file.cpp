@@ -12,6 +12,9 @@ namespace {
 
 /// Writes go straight to the kernel. Small reads are served from a window that widens while they follow one
 /// another, because each call walks the file's chain from its start.
+///
+/// No kernel truncates, and whether one can create an empty file is not documented. So a file that starts
+/// empty reaches the disk only with its first write or `sync`, and until then an old file stays.
 class RangedFile final : public OpenFile {
 public:
     explicit RangedFile(const Path& path) noexcept : OpenFile(path) {}
@@ -20,7 +23,7 @@ public:
         const std::size_t copied = copy_from_window(offset, buffer);
         offset += copied;
         buffer = buffer.subspan(copied);
-        if (buffer.empty() || state_ == State::not_yet_created || offset >= max_size) {
+        if (buffer.empty() || state_ == State::emptied || offset >= max_size) {
             return copied;
         }
         const bool follows = offset == window_offset_ + window_.size();
@@ -37,11 +40,15 @@ public:
 
     Result<> put(std::uint64_t offset, std::span<const std::byte> data) override {
         window_ = {};
+        const bool is_first = state_ == State::emptied;
+        if (is_first && is_readable(path())) {
+            R2_TRY(require_room_to_recreate());
+            R2_TRY(delete_entry(path()));
+        }
         const auto written = abi::write_file_at(path().c_str(), data, offset);
         if (!written) {
             return fail(Error::not_stored);
         }
-        const bool is_first = state_ == State::not_yet_created;
         state_ = State::written;
         if (*written != 0) {
             written_end_ = std::max<std::uint64_t>(written_end_, offset + *written);
@@ -55,7 +62,7 @@ public:
 
     Result<std::uint64_t> size() override {
         // Another program may have changed the file.
-        if (state_ != State::not_yet_created && !has_size(path(), size_)) {
+        if (state_ != State::emptied && !has_size(path(), size_)) {
             size_ = R2_TRY(look_up(path())).size;
         }
         return size_;
@@ -70,7 +77,9 @@ public:
             return {};
         }
         if (size == 0) {
-            return start_empty(true);
+            R2_TRY(store_empty());
+            forget_contents();
+            return {};
         }
         const auto shorter = R2_TRY(Draft::begin(path()));
         R2_TRY(shorter->copy_from(*this, size));
@@ -79,11 +88,12 @@ public:
         return {};
     }
 
-    // A kernel may report success for a file that got no directory entry.
     Result<> sync() override {
-        if (state_ == State::not_yet_created) {
-            return fail(Error::cannot_create_empty);
+        if (state_ == State::emptied) {
+            R2_TRY(store_empty());
+            state_ = State::unchanged;
         }
+        // A kernel may report success for a file that got no directory entry.
         if (state_ == State::written && size().value_or(0) < written_end_) {
             return fail(Error::not_stored);
         }
@@ -91,25 +101,26 @@ public:
     }
 
 private:
-    enum class State : std::uint8_t { unchanged, not_yet_created, written };
+    enum class State : std::uint8_t { unchanged, emptied, written };
 
     static constexpr std::size_t narrowest = 4 * 1024;
     static constexpr std::size_t widest = 64 * 1024;
 
-    Result<> start_empty(bool exists) override {
-        if (exists && R2_TRY(size()) == 0) {
+    void start_empty() noexcept override {
+        forget_contents();
+        state_ = State::emptied;
+    }
+
+    Result<> store_empty() {
+        if (has_size(path(), 0)) {
             return {};
         }
-        if (exists) {
-            R2_TRY(require_room_to_recreate());
-            R2_TRY(delete_entry(path()));
-        }
-        forget_contents();
-        // Whether writing nothing creates a file is not documented. If not, the first real write does.
+        const Path empty = is_readable(path()) ? R2_TRY(spare_name(path(), ".NEW")) : path();
         const std::array<std::byte, 1> nothing{};
-        static_cast<void>(abi::write_file_at(path().c_str(), std::span(nothing).first(0), 0));
-        state_ = is_readable(path()) ? State::unchanged : State::not_yet_created;
-        return {};
+        if (!abi::write_file_at(empty.c_str(), std::span(nothing).first(0), 0) || !is_readable(empty)) {
+            return fail(Error::cannot_create_empty);
+        }
+        return empty == path() ? Result<>() : rename_over(empty, path());
     }
 
     // Level 2 may create files only in a directory's first sector. One that lies beyond frees no slot there.

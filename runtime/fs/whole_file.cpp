@@ -76,11 +76,10 @@ public:
     }
 
 private:
-    Result<> start_empty(bool /*exists*/) override {
+    void start_empty() noexcept override {
         contents_.emplace();
         is_changed_ = true;
         is_spoiled_ = false;
-        return {};
     }
 
     void revert() noexcept override {

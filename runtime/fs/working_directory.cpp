@@ -77,26 +77,30 @@ Result<Path> resolve(std::string_view path) {
     return (path.starts_with('/') ? Path() : R2_TRY(working_directory())).follow(path);
 }
 
-Result<> with_kernel_name(const Path& path, const std::function<abi::Result<void>(const char*)>& syscall) {
-    const Path copy = path;
-    const Path directory = path.parent();
-    if (abi::has_level_3() || !path.is_on_fat() || directory.is_mount_point()) {
-        return syscall(copy.c_str());
-    }
+Result<> with_machine_directory(const Path& directory, const std::function<Result<>()>& work) {
     const abi::SysInfo before = R2_TRY(read_settings());
     const Path previous = R2_TRY(directory_in(before));
 
-    Result<> result = enter(directory);
+    Result<> result = enter(Path(directory));
     if (result) {
-        result = syscall(copy.name().data());
+        result = work();
     }
 
     R2_TRY(enter(previous));
-    if (before.system_path_view() == "/") {
-        // Only the shell's prompt depends on this.
-        static_cast<void>(abi::chdir("/"));
+    // Levels 1 and 2 show `/` for the floppy's root, and level 3 can stand there.
+    if (const auto shown = Path().follow(before.system_path_view());
+        shown && (*shown == Path() || (abi::has_level_3() && *shown != previous))) {
+        static_cast<void>(abi::chdir(shown->c_str()));
     }
     return result;
+}
+
+Result<> with_kernel_name(const Path& path, const std::function<abi::Result<void>(const char*)>& syscall) {
+    const Path copy = path;
+    if (abi::has_level_3() || !path.is_on_fat() || path.parent().is_mount_point()) {
+        return syscall(copy.c_str());
+    }
+    return with_machine_directory(path.parent(), [&] { return syscall(copy.name().data()); });
 }
 
 } // namespace r2::fs::detail

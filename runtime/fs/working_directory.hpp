@@ -17,6 +17,9 @@ void set_working_directory(const Path& directory) noexcept;
 /// What a path means to this program.
 Result<Path> resolve(std::string_view path);
 
+/// Moves the machine's working directory for the length of `work`.
+Result<> with_machine_directory(const Path& directory, const std::function<Result<>()>& work);
+
 /// Calls `syscall` with a name by which even an old kernel's file calls find `path`.
 ///
 /// Levels 1 and 2 may take a slash for part of a FAT name. There, a file in a subdirectory is reached by

@@ -2,6 +2,7 @@
 
 #include <sys/stat.h>
 
+#include <cstdio>
 #include <string_view>
 #include <system_error>
 #include <type_traits>
@@ -26,6 +27,18 @@ auto c_call(Work work) noexcept {
     } else {
         return result ? static_cast<long>(*result) : failure();
     }
+}
+
+/// Where `lseek` with these arguments leads.
+inline Result<std::uint64_t> seek_target(off_t offset, int origin, std::uint64_t position,
+                                         std::uint64_t size) {
+    const std::uint64_t base = origin == SEEK_CUR ? position : origin == SEEK_END ? size : 0;
+    off_t target = 0;
+    if (origin < SEEK_SET || origin > SEEK_END || __builtin_add_overflow(base, offset, &target) ||
+        target < 0) {
+        return fail(std::errc::invalid_argument);
+    }
+    return target;
 }
 
 /// `absolute_path` stands in for the inode that the kernel does not give.

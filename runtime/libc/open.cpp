@@ -27,12 +27,9 @@ public:
 
     off_t seek(off_t offset, int origin) noexcept override {
         return c_call([&]() -> Result<off_t> {
-            off_t target = 0;
-            if (__builtin_add_overflow(R2_TRY(base_for(origin)), offset, &target) || target < 0) {
-                return fail(std::errc::invalid_argument);
-            }
-            file_.seek(static_cast<std::uint64_t>(target));
-            return target;
+            const std::uint64_t size = origin == SEEK_END ? R2_TRY(file_.size()) : 0;
+            file_.seek(R2_TRY(seek_target(offset, origin, file_.position(), size)));
+            return file_.position();
         });
     }
 
@@ -65,15 +62,6 @@ public:
     }
 
 private:
-    Result<std::uint64_t> base_for(int origin) {
-        switch (origin) {
-        case SEEK_SET: return 0;
-        case SEEK_CUR: return file_.position();
-        case SEEK_END: return file_.size();
-        default: return fail(std::errc::invalid_argument);
-        }
-    }
-
     fs::File file_;
     bool is_read_only_ = false;
 };

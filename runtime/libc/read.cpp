@@ -37,6 +37,9 @@ ssize_t read_line(std::span<char> buffer) {
     if (keys == nullptr) {
         return r2::libc::fail_with(EIO);
     }
+    if (buffer.empty()) {
+        return 0;
+    }
     r2::console::flush();
     while (!editor.is_ready()) {
         const auto key = keys->poll();
@@ -55,7 +58,7 @@ ssize_t read_line(std::span<char> buffer) {
 
 ssize_t read_any(int number, void* buffer, std::size_t size) {
     if (r2::libc::is_console(number)) {
-        return size != 0 ? read_line({static_cast<char*>(buffer), size}) : 0;
+        return read_line({static_cast<char*>(buffer), size});
     }
     r2::libc::Descriptor* file = r2::libc::find_file(number);
     return file != nullptr ? file->read({static_cast<std::byte*>(buffer), size}) : -1;

@@ -1,0 +1,7 @@
+foreach(kind IN ITEMS console puts print)
+    r2_program(size_${kind} size_${kind}.cpp OPTIONS -Os)
+endforeach()
+r2_program(churn churn.cpp)
+r2_program(cycles cycles.cpp)
+r2_program(io_rates io_rates.cpp)
+r2_benchmark(bench_core DEPENDS r2run size_console size_puts size_print churn cycles io_rates)

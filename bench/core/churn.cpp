@@ -1,0 +1,68 @@
+// Replaces random blocks among a fixed number of live ones, through malloc and through the peer.
+
+#include <cstdlib>
+#include <vector>
+
+#include <fmt/core.h>
+
+#include <r2/memory.hpp>
+
+#include "first_fit.hpp"
+#include "measure.hpp"
+
+namespace {
+
+constexpr std::size_t steps = 200'000;
+
+class Workload {
+public:
+    std::size_t slot(std::size_t count) { return next() * count >> 32; }
+
+    // Mostly nodes and short strings, and one in eight up to 1 KiB.
+    std::size_t size() {
+        const std::size_t bits = next();
+        return 8 + ((bits >> 8) & (bits % 8 == 0 ? 1023 : 127));
+    }
+
+private:
+    std::size_t next() { return (state_ = state_ * 6364136223846793005 + 1442695040888963407) >> 32; }
+
+    std::uint64_t state_ = 1;
+};
+
+void churn(std::string_view name, std::size_t live, auto allocate, auto deallocate) {
+    Workload workload;
+    std::vector<void*> blocks(live);
+    for (void*& block : blocks) {
+        block = allocate(workload.size());
+    }
+    const std::uint64_t cycles = best_of(15, [&] {
+        for (std::size_t step = 0; step < steps; ++step) {
+            void*& block = blocks[workload.slot(live)];
+            deallocate(block);
+            block = allocate(workload.size());
+            *static_cast<volatile char*>(block) = 1;
+        }
+    });
+    for (void* block : blocks) {
+        deallocate(block);
+    }
+    report(fmt::format("{} {}", name, live), cycles, steps);
+}
+
+} // namespace
+
+int main() {
+    for (const std::size_t live : {100U, 10'000U}) {
+        churn(
+            "malloc", live, [](std::size_t size) { return std::malloc(size); },
+            [](void* block) { std::free(block); });
+
+        r2::memory::trim();
+        auto arena = r2::memory::KernelBlock::allocate(3 << 20).value();
+        FirstFit peer(arena.bytes().subspan(8, arena.size() - 16));
+        churn(
+            "first fit", live, [&](std::size_t size) { return peer.allocate(size); },
+            [&](void* block) { peer.deallocate(block); });
+    }
+}
