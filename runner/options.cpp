@@ -99,8 +99,6 @@ void set_seed(Options& options, Value text) {
 constexpr auto all_options = std::to_array<Option>({
     {Scope::anywhere, "floppy", "DIR", "the folder that is /mnt/fat (default: empty and temporary)",
      [](Options& o, Value v) { o.floppy = existing_folder(v); }},
-    {Scope::anywhere, "solo", "", "end the kernel's clock and shell tasks first",
-     [](Options& o, Value) { o.solo = true; }},
     {Scope::anywhere, "save-floppy", "FILE.img", "instead of running, write a floppy that starts the program",
      [](Options& o, Value v) { o.save_floppy = output_file(v); }},
     {Scope::anywhere, "help", "", "show this text", [](Options& o, Value) { o.help = true; }},
@@ -112,6 +110,8 @@ constexpr auto all_options = std::to_array<Option>({
      [](Options& o, Value v) { o.cd = existing_folder(v); }},
     {Scope::running, "graphics", "", "boot with a 1024x768 framebuffer instead of the text screen",
      [](Options& o, Value) { o.graphics = true; }},
+    {Scope::running, "solo", "", "end the kernel's clock and shell tasks first",
+     [](Options& o, Value) { o.solo = true; }},
     {Scope::running, "input", "FILE", "play a script of keys and mouse movements",
      [](Options& o, Value v) { o.input = v; }},
     {Scope::running, "screenshot", "FILE.png", "save the program's last picture",

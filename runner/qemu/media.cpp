@@ -31,19 +31,8 @@ Bytes instrumented(const ElfImage& image) {
     return program;
 }
 
-Bytes boot_script(const Options& options) {
-    constexpr std::string_view end_clock = "kill 2\n";
-    constexpr std::string_view end_shell = "kill 3\n";
-    std::string script;
-    if (options.solo) {
-        script += end_clock;
-    }
-    // The shell would also get every key, and run each line as a command.
-    if (options.solo || options.input || options.window) {
-        script += end_shell;
-    }
-    script += fmt::format("fg {}\n", options.command_line);
-    return {bytes_of(script).begin(), bytes_of(script).end()};
+Bytes to_bytes(std::string_view text) {
+    return {bytes_of(text).begin(), bytes_of(text).end()};
 }
 
 std::string program_file(const Options& options) {
@@ -57,7 +46,21 @@ bool has_harness(const ElfImage& image) {
 }
 
 FileTree boot_files(const Options& options, const ElfImage& image) {
-    return {{script_file, boot_script(options)}, {program_file(options), instrumented(image)}};
+    constexpr std::string_view end_clock = "kill 2\n";
+    constexpr std::string_view end_shell = "kill 3\n";
+    Bytes program = instrumented(image);
+    // With `fg`, the script's own task would end or linger, depending on when the next tick falls.
+    std::string script = fmt::format("{}bg {}\n", options.solo ? end_clock : "", options.command_line);
+
+    // The shell would also get every key, and run each line as a command.
+    if (options.solo || options.input || options.window) {
+        // Ended while it prints its first prompt, it would keep kernel locks for good. Loading this much
+        // takes many ticks, so it has long finished.
+        constexpr std::size_t slow_to_load = std::size_t{48} * 1024;
+        program.resize(std::max(program.size(), slow_to_load));
+        script += end_shell;
+    }
+    return {{script_file, to_bytes(script)}, {program_file(options), std::move(program)}};
 }
 
 Bytes make_bootable_floppy(const Options& options, const ElfImage& image) {
@@ -71,10 +74,9 @@ Bytes make_bootable_floppy(const Options& options, const ElfImage& image) {
     if (!files.emplace(program_file(options), image.stripped()).second) {
         refuse("the --floppy folder already has a {}", program_file(options));
     }
-    const bool has_own_script = !files.emplace(script_file, boot_script(options)).second;
-    if (has_own_script && (options.solo || options.command_line != options.name)) {
-        refuse("the --floppy folder has its own {}, so arguments and --solo would have no effect",
-               script_file);
+    const Bytes script = to_bytes(fmt::format("fg {}\n", options.command_line));
+    if (!files.emplace(script_file, script).second && options.command_line != options.name) {
+        refuse("the --floppy folder has its own {}, so arguments would have no effect", script_file);
     }
     return make_floppy(files);
 }
