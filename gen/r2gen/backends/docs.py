@@ -74,7 +74,7 @@ class _Words:
         return f"layouts/{naming.snake_case(struct.name)}.svg"
 
     def field_type(self, field: model.Field) -> str:
-        return self._link(field.type.name) + (f" \u00d7 {field.count}" if field.count else "")
+        return self._link(field.type.name) + (f"\\[{field.count}\\]" if field.count else "")
 
     def field_notes(self, struct: model.Struct, field: model.Field) -> str:
         forms = {

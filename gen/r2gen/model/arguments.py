@@ -91,7 +91,7 @@ class Peek:
     type: Primitive
 
     def __str__(self) -> str:
-        return f"the {self.type.name} at {self.offset}"
+        return f"the {self.type.name} at offset {self.offset}"
 
 
 @dataclass(frozen=True)
@@ -102,7 +102,7 @@ class Framing:
     plus: int
 
     def __str__(self) -> str:
-        length = " + ".join(str(term) for term in (self.length, self.plus) if term)
+        length = " + ".join(str(term) for term in (self.plus, self.length) if term)
         return f"{length} if {self.tag} is {self.tag_value:#06x}" if self.tag else length
 
 
