@@ -55,7 +55,7 @@ public:
 
     class [[nodiscard]] Receive : public detail::Waiter {
     public:
-        explicit Receive(Channel& channel) noexcept : channel_(&channel) {}
+        explicit Receive(Channel& channel) noexcept { stash(&channel); }
         Receive(Receive&&) noexcept = default;
         Receive(const Receive&) = delete;
         Receive& operator=(const Receive&) = delete;
@@ -63,18 +63,18 @@ public:
 
         ~Receive() {
             if (holds_grant() && value_) {
-                channel_->put_back(std::move(*value_));
+                channel().put_back(std::move(*value_));
             }
         }
 
         bool await_ready() noexcept {
-            channel_->take_into(value_);
-            return value_ || channel_->closed_;
+            channel().take_into(value_);
+            return value_ || channel().closed_;
         }
 
         void await_suspend(detail::Caller caller) noexcept {
+            channel().receivers_.add(*this);
             park(caller);
-            channel_->receivers_.add(*this);
         }
 
         std::optional<T> await_resume() noexcept {
@@ -85,7 +85,14 @@ public:
     private:
         friend Channel;
 
-        Channel* channel_;
+        /// Known before the wait, and again once there is a value.
+        [[nodiscard]] Channel& channel() const noexcept { return *static_cast<Channel*>(stashed()); }
+
+        void accept(Channel& source, T&& value) noexcept {
+            stash(&source);
+            value_.emplace(std::move(value));
+        }
+
         std::optional<T> value_;
     };
 
@@ -141,7 +148,7 @@ private:
     bool hand_to_receiver(T& value) noexcept {
         Receive* receiver = receivers_.wake_one();
         if (receiver != nullptr) {
-            receiver->value_.emplace(std::move(value));
+            receiver->accept(*this, std::move(value));
         }
         return receiver != nullptr;
     }

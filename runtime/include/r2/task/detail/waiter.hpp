@@ -2,20 +2,26 @@
 
 #include <r2/task/detail/frame.hpp>
 
+#include <bit>
+#include <cstdint>
+#include <utility>
+
 namespace r2::detail {
 
 /// Base of every awaiter that waits for something. A task in a `select` has several at once.
 class Waiter : public Node {
 public:
     /// After a wait: was this the waiter that ended it?
-    [[nodiscard]] bool woken() const noexcept { return frame_ == nullptr; }
+    [[nodiscard]] bool woken() const noexcept { return (word_ & parked) == 0; }
 
     /// Makes the task ready. False if another of its waiters already has.
     bool wake() noexcept {
-        if (frame_ == nullptr || frame_->linked()) {
+        auto* frame = std::bit_cast<Frame*>(word_ - parked);
+        if (woken() || frame->linked()) {
             return false;
         }
-        run_queue.ready.push_back(*std::exchange(frame_, nullptr));
+        word_ = 0;
+        run_queue.ready.push_back(*frame);
         return true;
     }
 
@@ -23,14 +29,20 @@ public:
     void withdraw() noexcept { unlink(); }
 
 protected:
-    void park(Caller caller) noexcept { frame_ = &caller.frame(); }
+    void park(Caller caller) noexcept { word_ = std::bit_cast<std::uintptr_t>(&caller.frame()) + parked; }
+
+    /// Room for one aligned pointer, which `park` overwrites. It keeps the commonest awaiter small.
+    void stash(void* pointer) noexcept { word_ = std::bit_cast<std::uintptr_t>(pointer); }
+    [[nodiscard]] void* stashed() const noexcept { return std::bit_cast<void*>(word_); }
 
     /// Woken through a `WaitQueue` that still exists, and not yet resumed. If such a waiter is destroyed,
     /// its task was cancelled, and whatever it was given must go to somebody else.
     [[nodiscard]] bool holds_grant() const noexcept { return woken() && linked(); }
 
 private:
-    Frame* frame_ = nullptr;
+    static constexpr std::uintptr_t parked = 1;
+
+    std::uintptr_t word_ = 0; ///< the waiting frame plus `parked`, or else the stash
 };
 
 /// Waiters of type `W` in order of arrival.
