@@ -1,6 +1,7 @@
 """Errors that point into the spec, printed the way a compiler prints them."""
 
 import difflib
+import functools
 import re
 from collections.abc import Iterable
 from typing import NamedTuple
@@ -61,18 +62,24 @@ class Report:
         self.error(at, f"unknown {what} {quoted(word)}" + (f"; did you mean '{meant}'?" if meant else ""))
         return meant
 
+    @functools.cached_property
+    def _lines(self) -> list[str]:
+        return _LINE_END.split(self._text)
+
+    def line(self, number: int) -> str:
+        return self._lines[number] if number < len(self._lines) else ""
+
     def failure(self) -> UserError:
-        lines = _LINE_END.split(self._text)
         parts = []
         for at, message, notes in sorted(self._diagnostics):
-            parts.append(self._render(lines, at, f"error: {message}"))
-            parts.extend(self._render(lines, note_at, f"note: {note}") for note_at, note in notes)
+            parts.append(self._render(at, f"error: {message}"))
+            parts.extend(self._render(note_at, f"note: {note}") for note_at, note in notes)
         count = len(self._diagnostics)
         return UserError("\n".join([*parts, f"{count} error{'' if count == 1 else 's'}"]))
 
-    def _render(self, lines: list[str], at: Location, message: str) -> str:
+    def _render(self, at: Location, message: str) -> str:
         start = max(0, at.column - _EXCERPT_WIDTH * 3 // 4)
-        line = lines[at.line] if at.line < len(lines) else ""
+        line = self.line(at.line)
         excerpt = "".join(c if c.isprintable() else " " for c in line[start : start + _EXCERPT_WIDTH])
         indent = at.column - start
         caret = " " * indent + "^" + "~" * (min(at.width, len(excerpt) - indent) - 1)

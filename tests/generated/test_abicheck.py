@@ -18,7 +18,9 @@ def build(source, output):
 
 
 def test_it_passes_and_changes_no_file(machine, tmp_path):
-    (tmp_path / "KEEP.TXT").write_text("kept")
+    files = {"KEEP.TXT": "kept", "ABICHECK.ELF": "Stands for the program, which it reads. " * 9}
+    for name, text in files.items():
+        (tmp_path / name).write_text(text)
     result = r2build.run(r2build.example("abicheck"), machine=machine, options=["--floppy", tmp_path])
     assert result.returncode == 0, result.stdout + result.stderr
     lines = result.stdout.splitlines()
@@ -27,9 +29,11 @@ def test_it_passes_and_changes_no_file(machine, tmp_path):
     assert ("Clobbered: r9" if level == 3 else "Clobbered: rcx r9") in lines
     assert "0x02 rtc_read: present; writes 7 bytes of time" in lines
     assert f"0x2f list_tasks: present; writes {40 if level == 1 else 56} bytes of tasks" in lines
+    assert "0x2d list_dir: present; writes 76 bytes of entries" in lines
+    assert ("0x39 read_file_at: present; writes 100 bytes of buffer" in lines) == (level > 1)
     assert ("0x45 net_stats: absent" in lines) == (level < 3)
     assert "0x00 exit: cannot be tried safely" in lines
-    assert {path.name: path.read_text() for path in tmp_path.iterdir()} == {"KEEP.TXT": "kept"}
+    assert {path.name: path.read_text() for path in tmp_path.iterdir()} == files
 
 
 @pytest.fixture(scope="module")

@@ -4,6 +4,8 @@ YAML's own typing would turn the name `on` into a boolean and `010` into 8, and 
 keys silently, so the tree is built from the parser's events.
 """
 
+import re
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 import yaml
@@ -14,6 +16,11 @@ MAX_DEPTH = 32
 MAX_EXPANDED_SIZE = 64 << 20
 _NODE_COST = 16
 _PLAIN_TAGS = {None, "!"} | {f"tag:yaml.org,2002:{t}" for t in ("str", "int", "bool", "seq", "map", "merge")}
+_PASTING_SLIPS = {
+    r"^ *\t": "this is a tab, and YAML indents with spaces",
+    r"[:-][^\S \t]|^ *[^\S \t]": "this is a no-break or other special space; type a plain one",
+    r"^```": "this Markdown fence is not YAML",
+}
 
 
 @dataclass(slots=True)
@@ -46,7 +53,8 @@ def read(text: str, report: Report) -> Node:
             builder.take(event)
     except yaml.MarkedYAMLError as error:
         notes = [(_at(error.context_mark), str(error.context))] if error.context_mark else []
-        report.error(_at(error.problem_mark), f"invalid YAML: {error.problem}", *notes)
+        at = _at(error.problem_mark)
+        report.error(at, f"invalid YAML: {error.problem}", *notes, *_likely_causes(at, report))
         raise report.failure() from None
     except yaml.reader.ReaderError as error:
         before = text.encode()[: error.position].decode(errors="ignore")
@@ -60,6 +68,14 @@ def read(text: str, report: Report) -> Node:
         if not (isinstance(extra, Scalar) and not extra.text):
             report.error(extra.at, "a spec is one YAML document, and a second one starts here")
     return builder.roots[0]
+
+
+def _likely_causes(at: Location, report: Report) -> Iterator[tuple[Location, str]]:
+    """Points at what pasting leaves in or just before a line that does not parse. Most of it is invisible."""
+    for number in range(max(0, at.line - 1), at.line + 1):
+        for pattern, cause in _PASTING_SLIPS.items():
+            if found := re.search(pattern, report.line(number)):
+                yield Location(number, found.end() - 1), cause
 
 
 def _at(mark: yaml.Mark | None) -> Location:
