@@ -37,7 +37,7 @@ int time_out_at(const timespec& deadline) {
 extern "C" {
 
 int pthread_create(pthread_t*, const pthread_attr_t*, void* (*)(void*), void*) {
-    return ENOTSUP;
+    return EAGAIN; // The one error at which std::async falls back to a deferred call.
 }
 
 int pthread_join(pthread_t, void**) {
