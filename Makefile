@@ -36,6 +36,7 @@ sdk examples: configured
 generate:
 	toolchain/install-packages build
 	PYTHONPATH=gen $(PYTHON) -m r2gen generate abi/syscalls.yaml --out generated
+	PYTHONPATH=gen $(PYTHON) -m r2gen schema >abi/syscalls.schema.json
 
 test: developer
 	$(build) $(if $(T),$(basename $(T)),tests)

@@ -47,7 +47,14 @@ def units(build: Path) -> dict[Path, Unit]:
     for side, extra in ((build, ()), (build / "r2", target_flags)):
         for entry in json.loads((side / "compile_commands.json").read_text()):
             source = Path(entry["file"])
-            found[source] = Unit(source, (*clang_flags(entry["command"]), *extra, "-w"))
+            unit = Unit(source, (*clang_flags(entry["command"]), *extra, "-w"))
+            # A unity build's file stands for those that it includes.
+            parts = (
+                re.findall(r'#include "(.*)"', source.read_text())
+                if source.parent.name == "Unity"
+                else [source]
+            )
+            found |= dict.fromkeys(map(Path, parts), unit)
     return found
 
 
@@ -59,16 +66,24 @@ def fingerprint(unit: Unit, headers: list[str]) -> str:
 
 
 def tidy(unit: Unit, stamps: Path) -> bool:
-    stamp = stamps / f"{unit.source.relative_to(ROOT)}.json"
+    stamp = stamps / f"{hashlib.sha256(bytes(unit.source)).hexdigest()}.json"
     if stamp.exists():
         last = json.loads(stamp.read_text())
         if last["fingerprint"] == fingerprint(unit, last["headers"]):
             return True
 
     # -H lists each header that was read, after a row of dots.
-    command = ["clang-tidy-19", "--quiet", str(unit.source), "--", *unit.flags, "-H"]
+    command = [
+        "clang-tidy-19",
+        "--quiet",
+        f"--config-file={ROOT}/.clang-tidy",
+        str(unit.source),
+        "--",
+        *unit.flags,
+        "-H",
+    ]
     result = subprocess.run(command, capture_output=True, text=True, check=False)
-    print(f"clang-tidy {unit.source.relative_to(ROOT)}\n{result.stdout}", end="", flush=True)
+    print(f"clang-tidy {os.path.relpath(unit.source, ROOT)}\n{result.stdout}", end="", flush=True)
     if result.returncode != 0:
         print(re.sub(r"(?m)^\.+ .*\n", "", result.stderr), end="", flush=True)
         return False
@@ -86,15 +101,21 @@ def lint_cpp(files: list[Path], build: Path) -> bool:
     handwritten = [file for file in files if not file.is_relative_to(ROOT / "generated")]
     formatted = passes(["clang-format-19", "--dry-run", "--Werror"], handwritten)
     known = units(build)
+    chosen = dict.fromkeys(known[file] for file in files if file in known)
     with ThreadPoolExecutor(int(os.environ.get("CMAKE_BUILD_PARALLEL_LEVEL", os.cpu_count() or 1))) as pool:
-        results = list(pool.map(lambda file: tidy(known[file], build / "lint"), filter(known.get, files)))
+        results = list(pool.map(lambda unit: tidy(unit, build / "lint"), chosen))
     return formatted and all(results)
 
 
 def lint_python(files: list[Path]) -> bool:
     if files and not shutil.which("ruff"):
-        sys.exit("ruff is missing, and Debian 12 has none. Get it with: micromamba install -c conda-forge ruff")
-    results = [passes(["ruff", "check", "--quiet"], files), passes(["ruff", "format", "--quiet", "--diff"], files)]
+        sys.exit(
+            "ruff is missing, and Debian 12 has none. Get it with: micromamba install -c conda-forge ruff"
+        )
+    results = [
+        passes(["ruff", "check", "--quiet"], files),
+        passes(["ruff", "format", "--quiet", "--diff"], files),
+    ]
 
     # Each benchmark's script is called bench.py, so mypy takes them one folder at a time.
     groups: dict[Path, list[Path]] = {}

@@ -1,0 +1,1 @@
+r2_benchmark(bench_compile DEPENDS sdk)
