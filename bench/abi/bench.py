@@ -4,8 +4,9 @@ import re
 import subprocess
 from collections import Counter
 
-import r2build
 from rows import Row
+
+import r2build
 
 PROBED = "read_file_at"
 PROBE_INSTRUCTIONS = 2

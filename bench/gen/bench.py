@@ -7,8 +7,9 @@ import time
 from pathlib import Path
 from typing import Any
 
-import specs
 from rows import Row
+
+import specs
 
 NUMBERS_A_COPY = 0x100
 

@@ -4,6 +4,7 @@ import json
 import shutil
 
 import pytest
+
 import specs
 from specs import r2gen
 

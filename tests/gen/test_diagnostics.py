@@ -3,8 +3,8 @@ import re
 from pathlib import Path
 
 import pytest
-import specs
 
+import specs
 from r2gen import backends
 from r2gen.diagnostics import UserError
 from r2gen.load import MAX_FILE_SIZE, load, load_text

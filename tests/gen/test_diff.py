@@ -1,7 +1,7 @@
 import pytest
+
 import r2build
 import specs
-
 from r2gen import diff
 from r2gen.diff.rules import IMPACT_OF
 from r2gen.load import load, load_text

@@ -4,6 +4,7 @@ import json
 import subprocess
 
 import pytest
+
 import specs
 
 SYSTEM_HEADERS = "errno.h fcntl.h sys/epoll.h sys/mman.h sys/stat.h sys/syscall.h sys/utsname.h time.h"

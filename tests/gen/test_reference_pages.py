@@ -2,7 +2,6 @@ import re
 from xml.etree import ElementTree
 
 import specs
-
 from r2gen.load import load
 
 DOCS = specs.GENERATED / "docs"

@@ -6,6 +6,7 @@ import re
 import subprocess
 
 import pytest
+
 import specs
 
 HOSTILE = [

@@ -5,8 +5,8 @@ import random
 
 import jsonschema
 import pytest
-import specs
 
+import specs
 from r2gen import backends
 from r2gen.diagnostics import UserError
 from r2gen.load import load, load_text

@@ -5,6 +5,7 @@ import re
 from pathlib import Path
 
 import pytest
+
 import specs
 
 MODEL = json.loads((specs.GENERATED / "abi.json").read_text())

@@ -5,6 +5,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
+
 import specs
 from specs import GENERATED, compile_source
 

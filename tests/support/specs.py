@@ -6,8 +6,9 @@ import sys
 from pathlib import Path
 from typing import Any
 
-import r2build
 import yaml
+
+import r2build
 
 R2 = r2build.SOURCE / "abi/syscalls.yaml"
 LINUX = r2build.SOURCE / "examples/linux_abi/linux.yaml"

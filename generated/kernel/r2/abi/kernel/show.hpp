@@ -102,7 +102,7 @@ void show(std::string& line, std::span<T, Count> elements) {
         show(line, std::string_view(reinterpret_cast<const char*>(elements.data()), elements.size()));
     } else {
         line += '[';
-        for (std::size_t index = 0; index < elements.size() && index < shown_elements; ++index) {
+        for (std::size_t index = 0; index < abi::detail::at_most(elements.size(), shown_elements); ++index) {
             if (index > 0) line += ", ";
             show(line, elements[index]);
         }
