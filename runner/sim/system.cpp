@@ -21,6 +21,7 @@ System::System(const Options& options, const ElfImage& program, InputScript& inp
       first_image(std::make_shared<ElfImage>(program)),
       first_pid(loader.start(first_image, first_name, options.command_line)->pid),
       ticker(profile.tick) {
+    scheduler.remove(Scheduler::boot_script_slot);
     scheduler.switch_to(scheduler.with_pid(first_pid)->slot);
     memory.activate(caller().view);
 }

@@ -15,17 +15,11 @@ Dac::Dac() {
 }
 
 void Dac::write(std::uint16_t port, std::uint8_t value) {
-    if (port == read_index_port) {
-        read_position_ = std::size_t{3} * value;
-    } else if (port == write_index_port) {
+    if (port == write_index_port) {
         write_position_ = std::size_t{3} * value;
     } else if (port == data_port) {
         levels_.at(write_position_++ % levels_.size()) = value & 0x3f;
     }
-}
-
-std::uint8_t Dac::read_data() {
-    return levels_.at(read_position_++ % levels_.size());
 }
 
 Palette Dac::palette() const {

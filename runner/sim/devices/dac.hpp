@@ -8,10 +8,9 @@
 
 namespace r2run::sim {
 
-/// The VGA palette: 256 colours of six bits a channel, behind three ports.
+/// The VGA palette: 256 colours of six bits a channel, behind two ports.
 class Dac {
 public:
-    static constexpr std::uint16_t read_index_port = 0x3c7;
     static constexpr std::uint16_t write_index_port = 0x3c8;
     static constexpr std::uint16_t data_port = 0x3c9;
 
@@ -19,13 +18,11 @@ public:
     Dac();
 
     void write(std::uint16_t port, std::uint8_t value);
-    std::uint8_t read_data();
 
     [[nodiscard]] Palette palette() const;
 
 private:
     std::array<std::uint8_t, 768> levels_{};
-    std::size_t read_position_ = 0;
     std::size_t write_position_ = 0;
 };
 

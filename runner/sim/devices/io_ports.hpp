@@ -6,23 +6,18 @@
 
 namespace r2run::sim {
 
-/// The I/O ports that programs have reason to use: the palette, the retrace flag, and enough of the network
-/// card to find it. Any other port ignores writes and reads as all ones, like an empty bus.
+/// The I/O ports that programs have reason to use: the palette, and enough of the network card to find it.
+/// Any other port ignores writes and reads as all ones. So do VGA's under QEMU, as the kernel reads 32 bits.
 class IoPorts {
 public:
     IoPorts(Dac& dac, bool has_card) : dac_(&dac), has_card_(has_card) {}
 
     void write(std::uint16_t port, std::uint8_t value) { dac_->write(port, value); }
-
-    /// Reads four neighbouring ports, as the kernel's 32-bit input does.
-    [[nodiscard]] std::uint32_t read(std::uint16_t port);
+    [[nodiscard]] std::uint32_t read(std::uint16_t port) const;
 
 private:
-    [[nodiscard]] std::uint8_t read_byte(unsigned port);
-
     Dac* dac_;
     bool has_card_;
-    std::uint8_t vga_status_ = 0;
 };
 
 } // namespace r2run::sim

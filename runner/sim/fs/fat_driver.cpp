@@ -77,6 +77,8 @@ Result<void> FatDriver::replace(std::string_view path, std::span<const std::byte
     // Without a slot or a cluster the data is lost, and the call still succeeds.
     if (slot != nullptr && volume_->free_bytes() > 0) {
         volume_->write(slot->emplace(Entry{.name = target->name}), 0, data);
+    } else if (slot != nullptr && profile_->writes_past_full_disk) {
+        *slot = Entry{.name = target->name, .data = Bytes(data.size())};
     } else {
         Slot lost;
         volume_->write(lost.emplace(Entry{.name = target->name}), 0, data);
@@ -92,7 +94,7 @@ Result<std::size_t> FatDriver::write_at(std::string_view path, std::uint64_t off
     if (!target || (file != nullptr && file->directory) || target->name.listed_base().empty()) {
         return fail(Error::failed);
     }
-    if (data.empty()) {
+    if (data.empty() && !profile_->creates_empty_files) {
         return 0;
     }
     if (file == nullptr) {

@@ -42,7 +42,7 @@ FileTree FatVolume::files() const {
         const auto [prefix, directory] = std::move(pending.back());
         pending.pop_back();
         for (const Slot& slot : directories_.at(directory).slots) {
-            if (!slot || slot->name.is_dot_entry()) {
+            if (!slot || slot->name.is_dot_entry() || (slot->clusters.empty() && !slot->data.empty())) {
                 continue;
             }
             const std::string plain = prefix + slot->name.on_host();

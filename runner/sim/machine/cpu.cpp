@@ -16,6 +16,8 @@
 #include <memory>
 #include <optional>
 
+#include <r2/abi/kernel/handlers.hpp>
+
 #include "sim/machine/address_space.hpp"
 
 namespace r2run::sim {
@@ -57,7 +59,7 @@ bool is_call(const siginfo_t& info, std::uint64_t rip) {
         return false;
     }
     const auto instruction = at(rip, 2);
-    return instruction[0] == int_opcode && instruction[1] == std::byte{0x7f};
+    return instruction[0] == int_opcode && instruction[1] == std::byte{abi::kernel::trap_vector};
 }
 
 Fault::Kind kind_of(const siginfo_t& info, const mcontext_t& frame) {

@@ -20,7 +20,7 @@ Scheduler::Scheduler(const Profile& profile, bool solo) : profile_(profile), slo
     };
     const TaskStatus looping = profile.kernel_tasks_take_turns ? TaskStatus::ready : TaskStatus::blocked;
     add_task("kmain", TaskStatus::idle, true);
-    add_task("init_rc", TaskStatus::idle, true); // It has started the program in the foreground.
+    add_task("init_rc", TaskStatus::idle, true);
     add_task("clock", looping, !solo);
     add_task("shell", looping, !solo);
 }

@@ -15,6 +15,9 @@ namespace r2run::sim {
 /// The process table, and whose turn it is: round robin, one tick a turn.
 class Scheduler {
 public:
+    /// The boot script's. It ends once it has started the first program.
+    static constexpr std::size_t boot_script_slot = 1;
+
     /// Starts with the kernel's own tasks, without the clock and the shell if `solo`.
     Scheduler(const Profile& profile, bool solo);
 
