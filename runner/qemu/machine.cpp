@@ -2,8 +2,8 @@
 
 #include <unistd.h>
 
-#include <array>
 #include <r2/detail/harness_protocol.hpp>
+#include <sstream>
 
 #include "qemu/qmp.hpp"
 #include "text.hpp"
@@ -64,14 +64,21 @@ std::vector<std::string> command_for(const Options& options, const Peripherals& 
     return command;
 }
 
-/// Runs a command of the human monitor, and reads the hexadecimal number after `label` in its answer.
-std::uint64_t ask_monitor(Qmp& qmp, std::string_view command, std::string_view label) {
-    const auto answer = qmp.execute("human-monitor-command", {{"command-line", command}}).get<std::string>();
+std::string ask_monitor(Qmp& qmp, std::string_view command) {
+    return qmp.execute("human-monitor-command", {{"command-line", command}}).get<std::string>();
+}
+
+/// The hexadecimal number that follows `label` in the monitor's answer, after `skipped` others.
+std::uint64_t number_after(const std::string& answer, std::string_view label, int skipped = 0) {
     const std::size_t found = answer.find(label);
-    if (found == std::string::npos) {
-        refuse("unexpected answer from QEMU to '{}': {}", command, answer);
+    std::istringstream words(found != std::string::npos ? answer.substr(found + label.size()) : "");
+    std::uint64_t number = 0;
+    for (int count = 0; count <= skipped; ++count) {
+        if (!(words >> std::hex >> number)) {
+            refuse("QEMU's answer has no '{}': {}", label, answer);
+        }
     }
-    return std::stoull(answer.substr(found + label.size()), nullptr, 16);
+    return number;
 }
 
 json typed(std::string_view type, json data) {
@@ -119,7 +126,7 @@ void Machine::connect_serial(const Fd& line) {
 
 bool Machine::takes_input() {
     constexpr unsigned output_buffer_full = 0x01;
-    return (ask_monitor(*qmp_, "i /b 0x64", "= ") & output_buffer_full) == 0;
+    return (number_after(ask_monitor(*qmp_, "i /b 0x64"), "=") & output_buffer_full) == 0;
 }
 
 void Machine::play(const KeyEvent& key) {
@@ -145,13 +152,27 @@ void Machine::play(const ScreenshotEvent& screenshot) {
 }
 
 TextScreen Machine::text_screen() {
-    qmp_->execute("pmemsave",
-                  {{"val", TextScreen::address}, {"size", TextScreen::size}, {"filename", scratch_.path()}});
-    return TextScreen(scratch_.read_from(0));
+    return TextScreen(read_physical(TextScreen::address, TextScreen::size));
 }
 
-bool Machine::page_faulted() {
-    return ask_monitor(*qmp_, "info registers", "CR2=") != 0;
+CpuState Machine::cpu() {
+    const std::string registers = ask_monitor(*qmp_, "info registers");
+    return {.rip = number_after(registers, "IP="),
+            .rsp = number_after(registers, "SP="),
+            .rbp = number_after(registers, "BP="),
+            .ring = number_after(registers, "CPL="),
+            .fault_address = number_after(registers, "CR2="),
+            .task_state = number_after(registers, "TR =", 1),
+            .interrupt_table = number_after(registers, "IDT=")};
+}
+
+Bytes Machine::read_physical(std::uint64_t address, std::size_t size) {
+    qmp_->execute("pmemsave", {{"val", address}, {"size", size}, {"filename", scratch_.path()}});
+    return scratch_.read_from(0);
+}
+
+std::uint64_t Machine::physical_address(std::uint64_t address) {
+    return number_after(ask_monitor(*qmp_, fmt::format("gva2gpa {:#x}", address)), "gpa:");
 }
 
 } // namespace r2run::qemu

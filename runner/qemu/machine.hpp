@@ -25,6 +25,15 @@ struct Peripherals {
     Fd serial;
 };
 
+/// Some registers of a CPU in long mode.
+struct CpuState {
+    std::uint64_t rip, rsp, rbp;
+    std::uint64_t ring;
+    std::uint64_t fault_address; ///< CR2; 0 until the first page fault.
+    std::uint64_t task_state;
+    std::uint64_t interrupt_table;
+};
+
 /// A running QEMU. It knows the PC's hardware, and nothing of the kernel.
 ///
 /// Any member throws Process::Ended once the user has closed QEMU's window or quit it from gdb.
@@ -56,8 +65,11 @@ public:
 
     [[nodiscard]] TextScreen text_screen();
 
-    /// Whether the CPU has had a page fault since it was started.
-    [[nodiscard]] bool page_faulted();
+    [[nodiscard]] CpuState cpu();
+    [[nodiscard]] Bytes read_physical(std::uint64_t address, std::size_t size);
+
+    /// Translates with the current page tables.
+    [[nodiscard]] std::uint64_t physical_address(std::uint64_t address);
 
 private:
     MemoryFile scratch_; // Where QEMU puts what it can only write to a file.

@@ -91,7 +91,7 @@ int run(const Options& options, const ElfImage& image, InputScript& script) {
         peripherals.cable = Fd(checked(::fcntl(cable, F_DUPFD_CLOEXEC, 0), "fcntl"));
     }
 
-    Session session(options, peripherals, script, signals, floppies.replacement());
+    Session session(options, image, script, peripherals, signals, floppies.replacement());
     int exit_code = exit_code::refused;
     try {
         exit_code = session.run();

@@ -20,7 +20,7 @@ constexpr auto screen_interval = 100ms;
 
 } // namespace
 
-Session::Session(const Options& options, Peripherals& peripherals, InputScript& script,
+Session::Session(const Options& options, const ElfImage& image, InputScript& script, Peripherals& peripherals,
                  const StopSignals& signals, const Bytes* floppy_for_program)
     : options_(options),
       peripherals_(peripherals),
@@ -28,6 +28,7 @@ Session::Session(const Options& options, Peripherals& peripherals, InputScript& 
       signals_(signals),
       floppy_for_program_(floppy_for_program),
       machine_(options, peripherals),
+      inspector_(machine_, image),
       deadline_(Clock::now() + boot_limit) {}
 
 int Session::run() {
@@ -68,8 +69,9 @@ Session::Ending Session::step() {
     if (const Ending ending = watch_screen()) {
         return ending;
     }
-    if (Clock::now() >= deadline_) {
-        return phase_ == Phase::running ? fail("timed out", exit_code::timed_out)
+    if (Clock::now() >= deadline_ && !crash_seen_) {
+        machine_.pause();
+        return phase_ == Phase::running ? fail("timed out", exit_code::timed_out, inspector_.site())
                                         : fail("the kernel did not start the program", exit_code::refused);
     }
     if (phase_ == Phase::running) {
@@ -91,16 +93,14 @@ Session::Ending Session::watch_screen() {
         choose_menu_entry(screen);
         return std::nullopt;
     }
-    std::optional<Fault> fault = screen.fault();
-    // The kernel calls a page fault a double fault, and in a graphics mode it cannot show anything.
-    if (machine_.page_faulted()) {
-        fault = Fault{.description = "page fault", .signal = SIGSEGV};
-    }
-    if (!fault) {
+    const auto crash = inspector_.crash(screen);
+    // Waiting for a second look lets the kernel finish its report.
+    const bool seen_before = std::exchange(crash_seen_, crash.has_value());
+    if (!crash || !seen_before) {
         return std::nullopt;
     }
-    static_cast<void>(machine_.wait(Clock::now() + screen_interval)); // Lets the kernel finish its report.
-    return fail("crashed: " + fault->description, exit_code::signal_base + fault->signal);
+    return fail("crashed: " + crash->fault.description, exit_code::signal_base + crash->fault.signal,
+                crash->site);
 }
 
 void Session::choose_menu_entry(const TextScreen& screen) {
@@ -146,6 +146,7 @@ Session::Ending Session::handle_harness_events() {
         break;
     case HarnessEvent::started:
         if (phase_ == Phase::booting) {
+            inspector_.attach();
             start_program();
             if (options_.gdb) {
                 return std::nullopt;
@@ -192,12 +193,13 @@ void Session::take_screenshot() {
     }
 }
 
-int Session::fail(std::string_view cause, int exit_code) {
+int Session::fail(std::string_view cause, int exit_code, const std::optional<Site>& site) {
     machine_.pause();
     pass_output_on();
     const TextScreen screen = machine_.text_screen();
-    report(screen.in_graphics_mode() ? fmt::format("{}; the screen shows no text", cause)
-                                     : fmt::format("{}; the screen shows:\n{}", cause, screen.text()));
+    report(fmt::format("{}\n{}{}", cause, site ? inspector_.backtrace(*site) : "",
+                       screen.in_graphics_mode() ? "The screen is in a graphics mode."
+                                                 : "The screen shows:\n" + screen.text()));
     return exit_code;
 }
 

@@ -2,6 +2,7 @@
 
 #include "input_script.hpp"
 #include "options.hpp"
+#include "qemu/inspector.hpp"
 #include "qemu/machine.hpp"
 
 namespace r2run::qemu {
@@ -10,8 +11,8 @@ namespace r2run::qemu {
 class Session {
 public:
     /// With `floppy_for_program` set, the program has a harness, and gets that disk once it has been loaded.
-    Session(const Options& options, Peripherals& peripherals, InputScript& script, const StopSignals& signals,
-            const Bytes* floppy_for_program);
+    Session(const Options& options, const ElfImage& image, InputScript& script, Peripherals& peripherals,
+            const StopSignals& signals, const Bytes* floppy_for_program);
 
     /// Returns r2run's exit code.
     [[nodiscard]] int run();
@@ -30,7 +31,7 @@ private:
     void pass_output_on();
     void play_input();
     void take_screenshot();
-    int fail(std::string_view cause, int exit_code);
+    int fail(std::string_view cause, int exit_code, const std::optional<Site>& site = std::nullopt);
 
     enum class Phase : std::uint8_t { menu, booting, running };
 
@@ -40,11 +41,13 @@ private:
     const StopSignals& signals_;
     const Bytes* floppy_for_program_;
     Machine machine_;
+    Inspector inspector_;
     Phase phase_ = Phase::menu;
     Clock::time_point deadline_;
     Clock::time_point next_look_;
     std::string unhandled_events_;
     bool kept_picture_ = false;
+    bool crash_seen_ = false;
 };
 
 } // namespace r2run::qemu

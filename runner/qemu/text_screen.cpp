@@ -2,6 +2,7 @@
 
 #include <array>
 #include <csignal>
+#include <cstdlib>
 
 #include "text.hpp"
 
@@ -20,8 +21,8 @@ constexpr auto fault_texts = std::to_array<FaultText>({
     {"KERNEL PANIC", "the kernel panicked", SIGABRT},
     {"EXCEPTION: INVALID OPCODE", "invalid opcode", SIGILL},
     {"EXCEPTION: GENERAL PROTECTION", "general protection fault", SIGSEGV},
-    {"EXCEPTION: DOUBLE FAULT", "double fault, which is how r2 shows a division by zero", SIGFPE},
-    {"EXCEPTION: ", "CPU exception", SIGSEGV},
+    {"EXCEPTION: DOUBLE FAULT", "double fault", SIGSEGV},
+    {"EXCEPTION: PAGE FAULT", "page fault", SIGSEGV},
 });
 
 } // namespace
@@ -57,6 +58,17 @@ std::optional<Fault> TextScreen::fault() const {
         }
     }
     return std::nullopt;
+}
+
+std::vector<std::uint64_t> TextScreen::fault_addresses() const {
+    constexpr std::string_view label = "RIP: ";
+    std::vector<std::uint64_t> addresses;
+    for (const Row& row : rows_) {
+        if (const std::size_t found = row.text.find(label); found != std::string::npos) {
+            addresses.push_back(std::strtoull(row.text.substr(found + label.size()).c_str(), nullptr, 16));
+        }
+    }
+    return addresses;
 }
 
 std::string TextScreen::text() const {

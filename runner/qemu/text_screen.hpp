@@ -33,6 +33,9 @@ public:
     /// The kernel's report of a fault or panic, which is told from a program's text by its colour.
     [[nodiscard]] std::optional<Fault> fault() const;
 
+    /// The instruction addresses in the kernel's fault reports.
+    [[nodiscard]] std::vector<std::uint64_t> fault_addresses() const;
+
     /// The rows as ASCII lines, without blank ones at the end.
     [[nodiscard]] std::string text() const;
 

@@ -17,13 +17,16 @@ def test_crash_shows_the_screen():
     report = probe("kernel", "crash", "opcode").stderr
     assert report.startswith("r2run: crashed: invalid opcode")
     assert "last words" in report
-    assert "RIP:" in report
+    assert "::crash(" in report.splitlines()[1]
 
 
-def test_page_fault_is_seen_in_a_graphics_mode():
-    result = probe("kernel", "crash", "null", "in-graphics")
-    assert result.returncode == 128 + signal.SIGSEGV
-    assert "page fault; the screen shows no text" in result.stderr
+@pytest.mark.parametrize(("how", "cause"), [("null", "page fault"), ("divide", "division by zero")])
+def test_crash_is_located_even_in_a_graphics_mode(how, cause):
+    lines = probe("kernel", "crash", how, "in-graphics").stderr.splitlines()
+    assert lines[0].endswith(cause)
+    assert "::crash(" in lines[1]
+    assert "in main" in lines[2] or "in __r2_start" in lines[2]
+    assert lines[-1] == "The screen is in a graphics mode."
 
 
 def test_program_that_talks_of_faults_has_not_crashed():
@@ -95,6 +98,7 @@ def test_cd_that_does_not_boot(tmp_path):
 
 
 def test_time_out_shows_the_screen():
-    result = probe("kernel", "hang", options=["--timeout", "0.1"])
+    result = probe("kernel", "hang", options=["--timeout", "1"])
     assert result.returncode == TIMED_OUT
-    assert "Kernel Loaded" in result.stderr
+    assert "::hang(" in result.stderr
+    assert "Starting shell" in result.stderr

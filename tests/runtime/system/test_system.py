@@ -42,8 +42,6 @@ def test_launches_run_out(machine, floppy):
     assert "All tests passed" in run("[exhaust]", machine, floppy)
 
 
-# On the real kernel r2run takes any program's crash for the end of the run.
-@pytest.mark.parametrize("machine", ["abi1", "abi2", "abi3"])
 def test_crash(machine, floppy):
     assert "All tests passed" in run("[crash]", machine, floppy)
 
