@@ -100,5 +100,5 @@ def test_cd_that_does_not_boot(tmp_path):
 def test_time_out_shows_the_screen():
     result = probe("kernel", "hang", options=["--timeout", "1"])
     assert result.returncode == TIMED_OUT
-    assert "::hang(" in result.stderr
+    assert "in _start" in result.stderr
     assert "Starting shell" in result.stderr
