@@ -65,11 +65,19 @@ def allocation(cycle: float) -> None:
     for live in (100, 10_000):
         work = f"Allocation churn, {live:,} live blocks (simulator)"
         Row(work, took[f"malloc {live}"], "ns", "lower", took[f"first fit {live}"], "first fit", 2).report()
-    Row(
-        "Allocation churn, 10,000 against 100 live blocks (simulator)",
-        *(took["malloc 10000"], "ns", "lower", took["malloc 100"], "100 blocks", 0.8),
-        reason="10,000 blocks do not fit the processor's first cache; the steps taken are the same",
-    ).report()
+    for key, replaced in [("malloc 10000", "all of them"), ("malloc 100 of 10000", "100 of them")]:
+        work = f"Allocation churn, 10,000 live blocks, replacing {replaced} (simulator)"
+        reason = "over 1 MB of blocks misses the processor's first cache; compare the next row"
+        Row(
+            work,
+            took[key],
+            "ns",
+            "lower",
+            took["malloc 100"],
+            "100 live",
+            0.8,
+            reason=reason if key == "malloc 10000" else "",
+        ).report()
 
 
 def whole_file(floppy: Path, cycle: float) -> None:

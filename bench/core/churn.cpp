@@ -12,16 +12,17 @@
 
 namespace {
 
-constexpr std::size_t steps = 200'000;
+constexpr std::size_t steps = 50'000;
 
 class Workload {
 public:
     std::size_t slot(std::size_t count) { return next() * count >> 32; }
 
-    // Mostly nodes and short strings, and one in eight up to 1 KiB.
+    // Mostly nodes and short strings; one in 8 is up to 1 KiB, and one in 64 up to 4 KiB.
     std::size_t size() {
         const std::size_t bits = next();
-        return 8 + ((bits >> 8) & (bits % 8 == 0 ? 1023 : 127));
+        const std::size_t largest = bits % 64 == 0 ? 4095 : bits % 8 == 0 ? 1023 : 127;
+        return 8 + ((bits >> 8) & largest);
     }
 
 private:
@@ -36,18 +37,24 @@ void churn(std::string_view name, std::size_t live, auto allocate, auto dealloca
     for (void*& block : blocks) {
         block = allocate(workload.size());
     }
-    const std::uint64_t cycles = best_of(15, [&] {
-        for (std::size_t step = 0; step < steps; ++step) {
-            void*& block = blocks[workload.slot(live)];
-            deallocate(block);
-            block = allocate(workload.size());
-            *static_cast<volatile char*>(block) = 1;
-        }
-    });
+    const auto replace_among = [&](std::size_t count) {
+        return [&, count] {
+            for (std::size_t step = 0; step < steps; ++step) {
+                void*& block = blocks[workload.slot(count)];
+                deallocate(block);
+                block = allocate(workload.size());
+                *static_cast<volatile char*>(block) = 1;
+            }
+        };
+    };
+    // Replacing only 100 of the blocks tells the allocator's cost from that of the processor's caches.
+    const auto [all] = best_in_turns(60, replace_among(live));
+    const auto [few] = best_in_turns(60, replace_among(100));
     for (void* block : blocks) {
         deallocate(block);
     }
-    report(fmt::format("{} {}", name, live), cycles, steps);
+    report(fmt::format("{} {}", name, live), all, steps);
+    report(fmt::format("{} 100 of {}", name, live), few, steps);
 }
 
 } // namespace

@@ -24,12 +24,16 @@ void require(bool succeeded) {
     }
 }
 
-// Runs `work` at one size and at ten times that.
-void scale(std::string_view name, std::size_t small, auto work) {
-    for (const std::size_t size : {small, 10 * small}) {
-        report(fmt::format("{} {}", name, size == small ? "small" : "large"), best_of(5, [&] { work(size); }),
-               size);
-    }
+// Runs `work` ten times at one size, and once at ten times that, so that both take about as long.
+void scale(std::string_view name, std::size_t size, auto work) {
+    const auto ten_small = [&] {
+        for (int repeat = 0; repeat < 10; ++repeat) {
+            work(size);
+        }
+    };
+    const auto [small, large] = best_in_turns(7, ten_small, [&] { work(10 * size); });
+    report(fmt::format("{} small", name), small, 10 * size);
+    report(fmt::format("{} large", name), large, 10 * size);
 }
 
 void whole_file(int rounds) {
@@ -46,12 +50,7 @@ void whole_file(int rounds) {
     };
     const auto stream = [&] { require(std::ifstream(path).read(buffer.data(), megabyte).good()); };
 
-    // In turns, so that a slow spell of the host's hits all three.
-    std::array<std::uint64_t, 3> best{UINT64_MAX, UINT64_MAX, UINT64_MAX};
-    for (int round = 0; round < rounds; ++round) {
-        best = {std::min(best[0], best_of(1, raw)), std::min(best[1], best_of(1, stdio)),
-                std::min(best[2], best_of(1, stream))};
-    }
+    const auto best = best_in_turns(rounds, raw, stdio, stream);
     report("raw", best[0], megabyte);
     report("fread", best[1], megabyte);
     report("ifstream", best[2], megabyte);
@@ -59,7 +58,7 @@ void whole_file(int rounds) {
 
 void console() {
     const auto lines = [](std::string_view name, auto print) {
-        scale(name, 300, [&](std::size_t count) {
+        scale(name, 50, [&](std::size_t count) {
             for (std::size_t index = 0; index < count; ++index) {
                 print();
             }

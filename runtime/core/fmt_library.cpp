@@ -1,19 +1,22 @@
 // The compiled part of {fmt}, so that `fmt::format` and the rest work without FMT_HEADER_ONLY.
 
+#include <cassert>
 #include <locale>
 
 #include <fmt/format.h>
 
 // The library's own locale functions would link 300 KB of std::locale into every program that formats a
-// number. They are set aside for the ones below.
+// number. They are set aside for the ones below, and its assertion handler for one that needs no printf.
 #define FMT_STATIC_THOUSANDS_SEPARATOR ','
 #define thousands_sep_impl unused_thousands_sep_impl
 #define decimal_point_impl unused_decimal_point_impl
+#undef FMT_ASSERT
+#define FMT_ASSERT(condition, message) assert(condition)
+#define assert_fail unused_assert_fail
 #include <fmt/format-inl.h>
+#undef assert_fail
 #undef thousands_sep_impl
 #undef decimal_point_impl
-
-#include <r2/print.hpp>
 
 FMT_BEGIN_NAMESPACE
 namespace detail {
@@ -68,10 +71,5 @@ template void buffer<wchar_t>::append(const wchar_t*, const wchar_t*);
 template void vformat_to(buffer<char>&, string_view, format_args, locale_ref);
 
 } // namespace detail
-
-auto formatter<std::error_code>::format(const std::error_code& code, format_context& context) const
-    -> format_context::iterator {
-    return formatter<string_view>::format(code.message(), context);
-}
 
 FMT_END_NAMESPACE

@@ -23,6 +23,7 @@ extern "C" {
 }
 
 #define FMT_HEADER_ONLY
+#define FMT_INLINE inline
 #define FMT_STATIC_THOUSANDS_SEPARATOR '\0'
 #define FMT_ASSERT(condition, message) static_cast<void>(0)
 #define FMT_THROW(exception)                                                                                 \

@@ -91,7 +91,7 @@ public:
 private:
     static constexpr std::size_t header_size = sizeof(std::size_t);
     static constexpr std::size_t min_block = 32; // the tag, two links and the size at the end
-    static constexpr std::size_t max_cached = 512;
+    static constexpr std::size_t max_cached = 1040;
     static constexpr std::size_t cache_depth = 16;
     static constexpr std::size_t bin_count = 128;
 

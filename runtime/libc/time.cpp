@@ -20,6 +20,11 @@ using namespace std::chrono_literals;
 
 namespace {
 
+// The kernel leaves in the PM flag of a 12-hour clock: 128, or 80 once it has been decoded as BCD.
+chrono::hours to_24_hours(int hours) {
+    return chrono::hours(hours < 80 ? hours : (hours - (hours < 128 ? 80 : 128)) % 12 + 12);
+}
+
 std::optional<chrono::seconds> read_rtc_once() {
     const auto rtc = r2::abi::rtc_read();
     if (!rtc) {
@@ -30,7 +35,7 @@ std::optional<chrono::seconds> read_rtc_once() {
     if (!date.ok()) {
         return std::nullopt;
     }
-    return chrono::sys_days(date).time_since_epoch() + chrono::hours(rtc->hours) +
+    return chrono::sys_days(date).time_since_epoch() + to_24_hours(rtc->hours) +
            chrono::minutes(rtc->minutes) + chrono::seconds(rtc->seconds);
 }
 

@@ -3,4 +3,4 @@ r2_target_test(test_ordinary ordinary_test.cpp)
 
 r2_program(scenario scenario.cpp)
 r2_program(flags flags.cpp OPTIONS -Os)
-r2_pytest(test_core DEPENDS r2run scenario flags hello)
+r2_pytest(test_core DEPENDS r2run scenario flags hello size_console size_puts size_print)

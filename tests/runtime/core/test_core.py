@@ -28,6 +28,14 @@ def test_hello_shows_the_arguments_the_system_and_the_time(machine):
     assert before - slack <= shown <= after + slack
 
 
+@pytest.mark.parametrize(("kind", "limit"), [("console", 5), ("puts", 8), ("print", 55)])
+def test_a_program_pays_only_for_what_it_uses(kind, limit, tmp_path):
+    program = r2build.program(f"size_{kind}")
+    subprocess.run(["strip", "-o", tmp_path / "stripped", program], check=True)
+    assert (tmp_path / "stripped").stat().st_size <= limit * 1024
+    assert r2build.run(program).stdout.startswith("Hello from C++ on r2!")
+
+
 def test_text_arrives_whole_and_in_order(machine):
     command = [r2build.R2RUN, *r2build.machine_options(machine), "--timeout", "120", SCENARIO, "print"]
     result = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, check=True)
