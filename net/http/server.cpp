@@ -1,15 +1,14 @@
 #include <r2/net/http/server.hpp>
 
-#include <algorithm>
 #include <array>
 #include <cstdio>
 #include <ctime>
 #include <exception>
 
-#include <r2/net/http/url.hpp>
 #include <r2/task/time.hpp>
 
 #include "connection.hpp"
+#include "request_path.hpp"
 #include "service.hpp"
 #include "text.hpp"
 
@@ -58,30 +57,6 @@ task<> close_gently(net::Stream& stream) {
 
 } // namespace
 
-Result<std::string> path_of_target(std::string_view target) {
-    // RFC 9112, 3.2: a path, a whole URL, or a star for the server itself.
-    std::string text(target == "*" ? "/" : target);
-    if (text.starts_with('/')) {
-        text.insert(0, "http://host");
-    }
-    const Result<Url> url = Url::parse(text);
-    if (!url) {
-        return fail(Error::invalid_url);
-    }
-    std::string_view normal = url->target();
-    Result<std::string> path = percent_decode(take_until(normal, '?'));
-    if (!path) {
-        return path;
-    }
-    // Plain dot segments are gone by now; these were hidden by encoding.
-    const std::string segments = *path + '/';
-    if (segments.contains("/../") || segments.contains("/./") || segments.contains('\\') ||
-        std::ranges::any_of(segments, is_control)) {
-        return fail(Error::invalid_url);
-    }
-    return path;
-}
-
 /// One request and its reply.
 class Exchange {
 public:
@@ -111,7 +86,7 @@ private:
         }
         is_head_ = head->method == "HEAD";
         is_http_1_0_ = head->is_http_1_0;
-        Result<std::string> path = path_of_target(head->target);
+        Result<std::string> path = request_path(head->target);
         if (!path) {
             return fail(path.error());
         }

@@ -18,7 +18,4 @@ struct Service {
 /// Serves one client, and holds its place meanwhile.
 task<> serve_client(const Service& service, std::unique_ptr<net::Stream> stream, Semaphore::Permit place);
 
-/// `IncomingRequest::path` for a request's target.
-[[nodiscard]] Result<std::string> path_of_target(std::string_view target);
-
 } // namespace r2::http::detail

@@ -1,0 +1,1 @@
+r2_example(fetch main.cpp LIBRARIES r2_tls)

@@ -1,0 +1,1 @@
+r2_example(httpd main.cpp LIBRARIES r2_net)
