@@ -7,7 +7,6 @@ from r2gen.diff.rules import IMPACT_OF
 from r2gen.load import load, load_text
 
 CURRENT = load(specs.R2)
-RIP = '      rip: {offset: 20, type: u64, since: 2, doc: "Where the task was last interrupted; 0 for the caller."}\n'
 NEW_CALL = "syscalls:\n  net_disk_query: {number: 0x47, doc: D., since: 3, returns: {magic: 0x52324e44}}\n"
 X = "      - {reg: rdi, bits: 16..31, name: x, type: u16}\n"
 Y = "      - {reg: rdi, bits: 0..15, name: y, type: u16}\n"
@@ -23,7 +22,7 @@ def rules(old, new):
 
 
 def test_history_task_info_grew():
-    old = variant(("size: 28\n    earlier_sizes: {1: 20}", "size: 20"), (RIP, ""))
+    old = variant(("size: 28\n    earlier_sizes: {1: 20}", "size: 20"), ("      rip: {", "      # rip: {"))
     assert diff.summary(diff.compare(old, CURRENT)).splitlines() == [
         "breaks binaries: TaskInfo had 20 bytes and has 28 [struct-size-changed]",
         "compatible: TaskInfo.rip is new [field-added]",
@@ -69,14 +68,29 @@ def test_docs_are_no_change():
 CASES = [
     ("name: r2", "name: r3", "abi-renamed", "abi-renamed"),
     ("[rcx, r9]", "[rcx, r9, r11]", "clobber-added", "clobber-removed"),
-    ("[rdi, rsi, rcx]", "[rdi, rsi, rcx, r8]", "argument-register-added probe-changed", "convention-changed probe-changed"),
+    (
+        "[rdi, rsi, rcx]",
+        "[rdi, rsi, rcx, r8]",
+        "argument-register-added probe-changed",
+        "convention-changed probe-changed",
+    ),
     ("levels:\n", "levels:\n  4: {doc: D., feature: tunnel}\n", "level-added", "level-removed"),
     ("features:\n", "features:\n  f: {doc: D., probe: {call: ticks}}\n", "feature-added", "feature-removed"),
-    ("regions:\n", "regions:\n  r: {doc: D., start: 1, end: 2, accepted: never}\n", "region-added", "region-removed"),
+    (
+        "regions:\n",
+        "regions:\n  r: {doc: D., start: 1, end: 2, accepted: never}\n",
+        "region-added",
+        "region-removed",
+    ),
     ("end: 0x00a10000", "end: 0x00a20000", "region-grown", "region-changed"),
     ("\nerrors:\n", "\nerrors:\n  e: {code: 2, doc: D.}\n", "error-added", "error-removed"),
     ("code: 0xf9", "code: 0xf8", "error-value-changed", "error-value-changed"),
-    ("constants:\n", "constants:\n  c: {type: u8, value: 1, doc: D.}\n", "constant-added", "constant-removed"),
+    (
+        "constants:\n",
+        "constants:\n  c: {type: u8, value: 1, doc: D.}\n",
+        "constant-added",
+        "constant-removed",
+    ),
     ("u32, value: 512", "u64, value: 1024", "constant-changed constant-type-changed", None),
     ("enums:\n", "enums:\n  E: {type: u8, values: {a: 1}, doc: D.}\n", "enum-added", "enum-removed"),
     ("dead: 5}", "dead: 5, zombie: 6}", "enumerator-added", "enumerator-removed"),
@@ -84,23 +98,43 @@ CASES = [
     ("dead: 5}", "dead: 6}", "enumerator-value-changed", None),
     ("`TcpHeader`.\n    type: u8", "`TcpHeader`.\n    type: u16", "enum-type-changed", None),
     ("type: u8\n    flags: true", "type: u8", "enum-flags-removed", ""),
-    ("structs:\n", "structs:\n  S: {doc: D., size: 1, fields: {a: {offset: 0, type: u8}}}\n", "struct-added", "struct-removed"),
+    (
+        "structs:\n",
+        "structs:\n  S: {doc: D., size: 1, fields: {a: {offset: 0, type: u8}}}\n",
+        "struct-added",
+        "struct-removed",
+    ),
     ("  IcmpHeader:\n", "  EchoHeader:\n", "struct-renamed", None),
     ("size: 16\n    packed: true", "size: 16", "struct-alignment-changed", None),
     ("      pitch:", "      stride:", "field-renamed", None),
     ("dx: {offset: 1, type: u8", "dx: {offset: 1, type: i8", "field-type-changed", None),
     ("type: MouseFlags", "type: u8", "field-spelling-changed", None),
     ("count: 3, text: spaces", "count: 3, text: nul", "field-text-changed", None),
-    ("day: {offset: 3, type: u8, doc: From 1.}\n      month: {offset: 4", "day: {offset: 4, type: u8}\n      month: {offset: 3", "field-moved", None),
+    (
+        "day: {offset: 3, type: u8, doc: From 1.}\n      month: {offset: 4",
+        "day: {offset: 4, type: u8}\n      month: {offset: 3",
+        "field-moved",
+        None,
+    ),
     ("      reserved: {offset: 20, type: u32}\n", "", "field-removed", "field-added"),
     ("reserved:\n", "reserved:\n  r: {number: 6, doc: D.}\n", "reservation-added", "reservation-removed"),
     ("  stop_speaker:", "  silence:", "call-renamed", None),
     ("{reg: rdi, value: 6}", "{reg: rdi, value: 7}", "call-selector-changed", None),
-    ("speaker.\n    since: 1", "speaker.\n    since: 2", "call-level-raised call-errors-changed", "call-level-lowered call-errors-changed"),
+    (
+        "speaker.\n    since: 1",
+        "speaker.\n    since: 2",
+        "call-level-raised call-errors-changed",
+        "call-level-lowered call-errors-changed",
+    ),
     ("  fsck:\n", "  fsck:\n    unsafe: Why.\n", "call-safety-changed", None),
     ("  kill:\n", "  kill:\n    requires: level_2\n", "call-guard-changed", None),
     ("magic: 0x52325748}", "magic: 0x52325749}", "result-changed", None),
-    (FSCK, "      - {reg: rdi, name: drive, type: u8}\n" + FSCK.split("\n")[0], "argument-added", "argument-removed"),
+    (
+        FSCK,
+        "      - {reg: rdi, name: drive, type: u8}\n" + FSCK.split("\n")[0],
+        "argument-added",
+        "argument-removed",
+    ),
     ("name: rate,", "name: hertz,", "argument-renamed", None),
     ("range: 20..20000", "range: 20..10000", "argument-narrowed", "argument-widened"),
     ("type: cstr, max: 12", "type: cstr, max: 255", "argument-widened", "argument-narrowed"),
@@ -110,7 +144,7 @@ CASES = [
     ("type: NetConfig, dir: in", "type: NetConfig, dir: inout", "pointer-direction-changed", None),
     ("type: Rtc, dir: out", "type: Rtc, dir: out, zeroed: true", "pointer-contract-changed", ""),
     (X + Y, Y + X, "signature-changed", None),
-]  # fmt: skip
+]
 
 
 @pytest.mark.parametrize(("old", "new", "forwards", "backwards"), CASES, ids=[case[2] for case in CASES])

@@ -64,7 +64,8 @@ def test_the_c_header_works_on_the_host(output, tmp_path):
         int main(void) {
             struct linux64_timespec now;
             if (linux64_sys_close(-1) != (uint64_t)-LINUX64_ERROR_EBADF) return 1;
-            if (linux64_sys_clock_gettime(LINUX64_CLOCK_ID_REALTIME, &now) != 0 || now.tv_sec < 1000000000) return 2;
+            if (linux64_sys_clock_gettime(LINUX64_CLOCK_ID_REALTIME, &now) != 0) return 2;
+            if (now.tv_sec < 1000000000) return 3;
             return linux64_sys_write(1, "from C", 6) != 6;
         }"""
     result = run("gcc", source, output, tmp_path, "-O2")

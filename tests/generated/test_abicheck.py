@@ -78,7 +78,8 @@ def test_records_that_grew_behind_the_specs_back_are_a_mismatch(tmp_path):
             std::array<r2::abi::TaskInfo, 8> room{};
             const auto tasks = r2::abi::list_tasks(std::span(room).first(3));
             if (tasks) return 0;
-            return tasks.error() == r2::abi::Error::layout_mismatch && r2::abi::detail::is_zero(room) ? 28 : 1;
+            if (tasks.error() != r2::abi::Error::layout_mismatch) return 1;
+            return r2::abi::detail::is_zero(room) ? 28 : 2;
         }""")
     program = build(tmp_path / "main.cpp", output)
     assert [r2build.run(program, machine=machine).returncode for machine in ("abi1", "abi3")] == [0, 28]

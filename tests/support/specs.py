@@ -77,4 +77,4 @@ def compile_source(
     mode = [] if "-o" in flags else ["-fsyntax-only"]
     folders = [f"-I{output}/include", f"-I{output}/kernel"]
     command = [compiler, *STRICT, *folders, *mode, *flags, *language, "-"]
-    return subprocess.run(command, input=source, capture_output=True, text=True, check=False)
+    return subprocess.run(command, input=f"{source}\n", capture_output=True, text=True, check=False)

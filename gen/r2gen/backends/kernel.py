@@ -98,7 +98,7 @@ def _invocation(expression: str, returns: model.Returns) -> list[str]:
     if returns.is_inverted:
         return [
             f"const auto result_ = {expression};",
-            "return result_ ? Word{!*result_} : encode(call_, result_);",
+            "return result_ ? Word{!*result_} : detail::encode(call_, result_);",
         ]
     return [f"return detail::encode(call_, {expression});"]
 

@@ -436,7 +436,7 @@ inline Word serve_kernel_font(Handlers& handlers_, [[maybe_unused]] Decoder& in_
 inline Word serve_blit_indexed_available(Handlers& handlers_, [[maybe_unused]] Decoder& in_,
         [[maybe_unused]] const CallInfo& call_, [[maybe_unused]] const Registers& registers_) {
     const auto result_ = handlers_.blit_indexed_available();
-    return result_ ? Word{!*result_} : encode(call_, result_);
+    return result_ ? Word{!*result_} : detail::encode(call_, result_);
 }
 
 inline Word serve_blit_indexed_begin(Handlers& handlers_, [[maybe_unused]] Decoder& in_,
