@@ -18,3 +18,8 @@ def test_every_output_compiles(name, compiler, tmp_path):
     source = "\n".join(f"#include <{header}>" for header in headers)
     assert specs.compile_source(compiler, source, output).stderr == ""
     assert specs.compile_source(specs.COMPILERS[compiler], f"#include <{name}/abi.h>", output).stderr == ""
+
+
+def test_fields_that_an_older_kernel_lacks_are_zeroed(tmp_path):
+    calls = (specs.generate(SPECS["corners"], tmp_path) / "include/corners/abi/calls.hpp").read_text()
+    assert "    two = {};\n" in calls

@@ -121,7 +121,7 @@ class _Planner:
             case model.Single():
                 if pointer is self._call.output:
                     self.body.append(f"{cpp_types.spell(pointer.type)} {name}{{}};")
-                elif pointer.is_zeroed:
+                elif pointer.is_zeroed or _may_be_filled_in_part(pointer):
                     self.body.append(f"{name} = {{}};")
                 return
             case model.FixedCount() | model.Unknown() if _least(pointer):
@@ -324,6 +324,12 @@ def _least(pointer: model.Pointer) -> int:
         if isinstance(extent, model.Unknown)
         else 0
     )
+
+
+def _may_be_filled_in_part(pointer: model.Pointer) -> bool:
+    """An older kernel leaves the appended fields alone, and they are documented as zero then."""
+    has_grown = isinstance(pointer.type, model.Struct) and pointer.type.has_grown
+    return has_grown and pointer.direction == "out" and not pointer.is_optional
 
 
 def _is_value_by_address(pointer: model.Pointer) -> bool:
