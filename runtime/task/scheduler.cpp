@@ -62,7 +62,11 @@ void destroy_root(Frame& root) noexcept {
 
 /// Nobody will ever see this exception, so it ends the program as an uncaught one does.
 void terminate_if_failed(const Frame& frame) noexcept {
-    frame.rethrow_if_failed();
+    try {
+        frame.rethrow_if_failed();
+    } catch (...) {
+        std::terminate();
+    }
 }
 
 /// Runs the first ready chain until it waits or ends.

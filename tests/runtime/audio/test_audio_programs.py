@@ -36,8 +36,8 @@ def test_the_real_speaker_sounds_and_stops(kernel):
 
 def test_abort_ends_every_sound():
     trace = r2build.run(SCENARIOS, "abort", options=["--trace"]).stderr
-    assert trace.count("stop_speaker(") == 1
-    assert trace.count("audio_close(") == 1
+    assert trace.count("\nstop_speaker(") == 1
+    assert trace.count("\naudio_close(") == 1
 
 
 def test_pcm_waits_for_room_or_is_refused(machine):

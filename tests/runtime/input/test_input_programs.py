@@ -39,5 +39,5 @@ def test_the_mouse_moves_by_nine_bits_or_is_refused(machine, tmp_path):
 
 def test_abort_ends_both_subscriptions():
     trace = r2build.run(SCENARIOS, "abort", options=["--trace"]).stderr
-    assert trace.count("keyboard_unsubscribe(") == 1
-    assert trace.count("mouse_unsubscribe(") == 1
+    assert trace.count("\nkeyboard_unsubscribe(") == 1
+    assert trace.count("\nmouse_unsubscribe(") == 1

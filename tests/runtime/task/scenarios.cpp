@@ -1,6 +1,7 @@
 // What only shows from outside the program. test_task_programs.py names a scenario as the argument.
 
 #include <r2/console.hpp>
+#include <r2/detail/stack.hpp>
 #include <r2/task.hpp>
 
 #include <stdexcept>
@@ -39,6 +40,13 @@ task<> fail_later() {
     throw std::runtime_error("nobody joined me");
 }
 
+/// Writes where a deep recursion would, but no further, since the page below is protected.
+task<> overflow_stack() {
+    __r2_stack_canary.back() = 0;
+    co_await r2::yield();
+    r2::console::write_line("went on");
+}
+
 } // namespace
 
 int main(int argc, char** argv) {
@@ -53,6 +61,8 @@ int main(int argc, char** argv) {
     } else if (scenario == "detached") {
         r2::spawn(fail_later()).detach();
         r2::run(r2::sleep_for(10s));
+    } else if (scenario == "overflow") {
+        r2::run(overflow_stack());
     } else {
         return 2;
     }

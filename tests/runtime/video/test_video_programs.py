@@ -75,7 +75,7 @@ def test_the_framebuffer_is_captured_on_level_3(machine, scenario, size, tmp_pat
 def test_text_mode_returns_on_every_exit(way_out, status):
     result = r2build.run(SCENARIOS, way_out, machine="abi1", options=["--trace"])
     assert result.returncode == status
-    assert re.findall(r"set_video_mode\((?:mode=)?(\w+)", result.stderr) == ["indexed_320x200", "text"]
+    assert re.findall(r"\nset_video_mode\(mode=(\w+)", result.stderr) == ["indexed_320x200", "text"]
 
 
 @pytest.mark.parametrize("graphics", [False, True])
@@ -84,6 +84,16 @@ def test_gfxdemo_draws_its_scene(machine, graphics, tmp_path):
     assert re.fullmatch(r".*: [1-9]\d* frames in \d+ ms, \d+ fps\n", result.stdout), result.stderr
     with Image.open(tmp_path / "screen.png") as screen:
         assert len(screen.getcolors()) > 100
+
+
+def script(folder, *steps):
+    (folder / "input.txt").write_text("\n".join(steps))
+    return ["--input", folder / "input.txt"]
+
+
+def test_escape_ends_gfxdemo(tmp_path):
+    keys = script(tmp_path, *["wait 100", "key escape"] * 100)
+    assert r2build.run(r2build.example("gfxdemo"), "9999", options=keys, timeout=60).returncode == 0
 
 
 def play_snake(machine, folder):
