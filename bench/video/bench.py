@@ -15,7 +15,15 @@ SMALL, LARGE = 128, 400
 def rates(machine: str, *options: str, work: str = "frames") -> dict[str, float]:
     """Steps a second by the host's clock, in each name's median turn."""
     program = r2build.program("bench_video_program")
-    command = [str(r2build.R2RUN), *r2build.machine_options(machine), "--timeout", "60", *options, str(program), work]
+    command = [
+        str(r2build.R2RUN),
+        *r2build.machine_options(machine),
+        "--timeout",
+        "60",
+        *options,
+        str(program),
+        work,
+    ]
     turns: dict[str, list[float]] = collections.defaultdict(list)
     with subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, text=True) as process:
         assert process.stdout is not None
@@ -32,7 +40,9 @@ def rates(machine: str, *options: str, work: str = "frames") -> dict[str, float]
 
 def report_frames(work: str, peer_name: str, target: float, *options: str, reason: str = "") -> None:
     fps = rates("kernel", "--solo", *options)
-    Row(work, fps["gfxdemo"], "fps", "higher", fps["peer"], peer_name, target_ratio=target, reason=reason).report()
+    Row(
+        work, fps["gfxdemo"], "fps", "higher", fps["peer"], peer_name, target_ratio=target, reason=reason
+    ).report()
 
 
 def report_operations() -> None:

@@ -5,6 +5,7 @@
 #include <bit>
 #include <cmath>
 #include <cstring>
+#include <functional>
 #include <utility>
 
 namespace r2::video {
@@ -85,15 +86,41 @@ Wide crossing(Point upper, Point lower, Wide y) noexcept {
     return lower.x < upper.x ? upper.x - distance : upper.x + distance;
 }
 
+// GCC vectorises a loop over pixels only if it handles them as integers, and has no branch.
+
+std::uint8_t bits_of(ColorIndex pixel) noexcept {
+    return pixel;
+}
+
+std::uint32_t bits_of(const Rgb& pixel) noexcept {
+    return pixel.packed();
+}
+
+template <Pixel P>
+void fill_run(P* first, std::size_t count, P color) noexcept {
+    const auto bits = bits_of(color);
+    for (std::size_t index = 0; index < count; ++index) {
+        first[index] = P(bits);
+    }
+}
+
 template <Pixel P>
 void copy_except(P transparent, std::span<const P> source, std::span<P> target) noexcept {
-    // Backwards if the target lies behind the source, which matters when the two overlap.
-    const auto blend = [transparent](P above, P below) { return above == transparent ? below : above; };
-    if (std::less<const P*>()(source.data(), target.data()) &&
-        std::less<const P*>()(target.data(), source.data() + source.size())) {
-        std::transform(source.rbegin(), source.rend(), target.rbegin(), target.rbegin(), blend);
+    using Bits = decltype(bits_of(transparent));
+    const auto blend = [=, hole = bits_of(transparent)](std::size_t index) {
+        const Bits top = bits_of(source[index]);
+        const auto shows_through = static_cast<Bits>(-static_cast<Bits>(top == hole));
+        target[index] = P(static_cast<Bits>(top ^ ((top ^ bits_of(target[index])) & shows_through)));
+    };
+    const std::less<const P*> before;
+    if (before(source.data(), target.data()) && before(target.data(), source.data() + source.size())) {
+        for (std::size_t index = source.size(); index-- > 0;) {
+            blend(index);
+        }
     } else {
-        std::ranges::transform(source, target, target.begin(), blend);
+        for (std::size_t index = 0; index < source.size(); ++index) {
+            blend(index);
+        }
     }
 }
 
@@ -115,11 +142,11 @@ void Canvas<P>::fill(Wide left, Wide top, Wide right, Wide bottom, P color) noex
     const auto stride = static_cast<std::size_t>(size_.width);
     P* const first = &pixels_[offset(columns.first, rows.first)];
     if (columns.size() == stride) {
-        std::fill_n(first, stride * rows.size(), color);
+        fill_run(first, stride * rows.size(), color);
         return;
     }
     for (std::size_t line = 0; line < rows.size(); ++line) {
-        std::fill_n(first + line * stride, columns.size(), color);
+        fill_run(first + line * stride, columns.size(), color);
     }
 }
 

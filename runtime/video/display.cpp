@@ -8,6 +8,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cstring>
 #include <functional>
 
 namespace r2::video {
@@ -54,6 +55,27 @@ Result<> check_available(Path path, const std::optional<Framebuffer>& framebuffe
     return usable ? Result<>() : fail(Error::no_framebuffer);
 }
 
+template <Pixel From, Pixel To, typename Convert>
+void convert_pixels(std::span<const From> source, std::span<To> target, Convert to_target) noexcept {
+    std::size_t done = 0;
+    if constexpr (sizeof(From) == 1 && sizeof(To) == 4) {
+        // Memory accesses are what costs under emulation, so this reads eight pixels and writes two at a
+        // time.
+        for (; done + 8 <= source.size(); done += 8) {
+            std::uint64_t eight = 0;
+            std::memcpy(&eight, &source[done], sizeof eight);
+#pragma GCC unroll 4
+            for (std::size_t pair = 0; pair < 4; ++pair, eight >>= 16U) {
+                const std::uint64_t left = to_target(static_cast<From>(eight)).packed();
+                const std::uint64_t right = to_target(static_cast<From>(eight >> 8U)).packed();
+                const std::uint64_t two = left | right << 32U;
+                std::memcpy(static_cast<void*>(&target[done + 2 * pair]), &two, sizeof two);
+            }
+        }
+    }
+    std::ranges::transform(source.subspan(done), target.subspan(done).begin(), to_target);
+}
+
 /// Makes `target` a copy of `source` at `size`, by nearest neighbour, with each pixel converted.
 template <Pixel From, Pixel To, typename Convert>
 const Canvas<To>& convert(const Canvas<From>& source, Canvas<To>& target, Size size, Convert to_target) {
@@ -62,7 +84,7 @@ const Canvas<To>& convert(const Canvas<From>& source, Canvas<To>& target, Size s
         target = Canvas<To>(size);
     }
     if (source.size() == size) {
-        std::ranges::transform(source.pixels(), target.pixels().begin(), to_target);
+        convert_pixels(source.pixels(), target.pixels(), to_target);
         return target;
     }
     const auto wide = [](int value) { return static_cast<std::uint64_t>(value); };

@@ -24,9 +24,13 @@ def test_a_midi_file_plays_without_blocking(machine, tmp_path):
 
 def test_the_timer_gets_each_frequency(tmp_path):
     trace = play_tune("abi3", tmp_path, "--trace").stderr
-    writes = [[int(field, 0) for field in call] for call in re.findall(r"port_write\(\w+=(\w+), \w+=(\w+)", trace)]
+    writes = [
+        [int(field, 0) for field in call] for call in re.findall(r"port_write\(\w+=(\w+), \w+=(\w+)", trace)
+    ]
     divisor = bytes(value for port, value in writes if port == 0x42)
-    hertz = [round(1_193_182 / int.from_bytes(divisor[at : at + 2], "little")) for at in range(0, len(divisor), 2)]
+    hertz = [
+        round(1_193_182 / int.from_bytes(divisor[at : at + 2], "little")) for at in range(0, len(divisor), 2)
+    ]
     assert hertz == [100, 440, 880]
 
 

@@ -38,7 +38,10 @@ def test_an_idle_program_sleeps_in_the_kernel():
     assert len(trace.splitlines()) < 50
 
 
-@pytest.mark.parametrize(("scenario", "message"), [("deadlock", "deadlock"), ("detached", "nobody joined me"), ("overflow", "stack overflow")])
+@pytest.mark.parametrize(
+    ("scenario", "message"),
+    [("deadlock", "deadlock"), ("detached", "nobody joined me"), ("overflow", "stack overflow")],
+)
 def test_a_fault_ends_the_program_with_its_message(machine, scenario, message):
     result = r2build.run(SCENARIOS, scenario, machine=machine)
     assert result.returncode == 134

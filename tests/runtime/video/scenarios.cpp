@@ -63,7 +63,8 @@ r2::Result<> perform(std::string_view scenario, std::optional<Path> path, std::s
         return display->present(
             quarters(scenario == "rgb" ? Size{200, 120} : Size{1000, 700}, quarter_colors));
     }
-    if (auto shown = show_indexed(*display, scenario == "wide" ? Size{2000, 100} : vga_size); !shown) {
+    const Size size = scenario == "wide" ? Size{2000, 100} : scenario == "tiny" ? Size{6, 2} : vga_size;
+    if (auto shown = show_indexed(*display, size); !shown) {
         return shown;
     }
     if (scenario == "capture") {

@@ -29,7 +29,7 @@ def quarters(folder, x=0.5, y=0.5):
 
 
 @pytest.mark.parametrize("graphics", [False, True])
-@pytest.mark.parametrize("canvas", ["indexed", "wide", "rgb"])
+@pytest.mark.parametrize("canvas", ["tiny", "wide", "rgb"])
 def test_the_best_path_shows_any_canvas(machine, graphics, canvas, tmp_path):
     path = "mode 13h" if not graphics else "indexed blit" if machine == "abi3" else "scaled blit"
     result = run(SCENARIOS, canvas, machine=machine, folder=tmp_path, graphics=graphics)
@@ -44,7 +44,11 @@ def test_the_unscaled_blit_draws_at_the_top_left(machine, tmp_path):
 
 @pytest.mark.parametrize(
     ("path", "graphics", "cause"),
-    [(SCALED_BLIT, False, "needs a framebuffer"), (UNSCALED_BLIT, False, "needs a framebuffer"), (MODE_13H, True, "graphics boot")],
+    [
+        (SCALED_BLIT, False, "needs a framebuffer"),
+        (UNSCALED_BLIT, False, "needs a framebuffer"),
+        (MODE_13H, True, "graphics boot"),
+    ],
 )
 def test_a_path_that_would_show_nothing_is_refused(machine, path, graphics, cause, tmp_path):
     result = run(SCENARIOS, "indexed", path, machine=machine, folder=tmp_path, graphics=graphics)
@@ -61,7 +65,9 @@ def test_a_canvas_in_the_kernels_heap_is_shown_or_refused(machine, tmp_path):
 
 
 def test_mode_13h_is_captured_on_every_level(machine, tmp_path):
-    assert run(SCENARIOS, "capture", machine=machine, folder=tmp_path).stdout == "mode 13h 320x200=ffff00 ok\n"
+    assert (
+        run(SCENARIOS, "capture", machine=machine, folder=tmp_path).stdout == "mode 13h 320x200=ffff00 ok\n"
+    )
 
 
 @pytest.mark.parametrize(("scenario", "size"), [("capture", "1024x768"), ("thumbnail", "64x48")])
