@@ -2,14 +2,14 @@
 
 #include <optional>
 
-#include "link/kernel.hpp"
 #include "wire/ethernet.hpp"
-#include "wire/tcp.hpp"
+#include "wire/ipv4.hpp"
 
 namespace r2::net::detail {
 namespace {
 
 using Bytes = std::span<const std::byte>;
+using Ports = std::uint32_t; // The source, then the destination.
 
 // The kernel misreads a frame of 1513 bytes or more that starts at the end of the card's ring.
 constexpr std::uint16_t safe_mtu = 1512 - wire::EthernetHeader::size;
@@ -21,15 +21,19 @@ bool has_type(Bytes frame, wire::EtherType type) {
     return header && header->type == type;
 }
 
-std::optional<wire::TcpSegment> tcp_segment_in(Bytes frame) {
+/// Nothing for a fragment, or for a packet too short to start with two ports.
+std::optional<wire::Ipv4Packet> packet_in(Bytes frame) {
     if (!has_type(frame, wire::EtherType::ipv4)) {
         return std::nullopt;
     }
     const auto packet = wire::Ipv4Packet::parse(frame.subspan(wire::EthernetHeader::size));
-    if (!packet || packet->header.protocol != wire::Protocol::tcp || packet->header.is_fragment()) {
-        return std::nullopt;
-    }
-    return wire::TcpSegment::parse(packet->payload);
+    const bool has_ports = packet && !packet->header.is_fragment() && packet->payload.size() >= sizeof(Ports);
+    return has_ports ? packet : std::nullopt;
+}
+
+/// For ICMP this is the type and checksum, which tell two pings apart as well.
+Ports ports_of(const wire::Ipv4Packet& packet) {
+    return wire::load32(packet.payload.data());
 }
 
 /// Empties the queue. Every read copies the same frame, so the longest one has all of it that can be had.
@@ -53,17 +57,24 @@ InterfaceOptions SharedBufferLink::describe() const {
 }
 
 Bytes SharedBufferLink::receive(Time now) {
-    now_ = now;
+    pacer_.advance(now);
     if (now < pause_until_) {
         return {};
     }
     const Bytes frame = newest_frame();
+    const auto packet = packet_in(frame);
     // Answering another program's segment would reset its connection.
-    const auto segment = tcp_segment_in(frame);
-    return segment && !ports().is_ours(segment->destination_port) ? Bytes() : frame;
+    const bool is_foreign = packet && packet->header.protocol == wire::Protocol::tcp &&
+                            !ports().is_ours(static_cast<std::uint16_t>(ports_of(*packet)));
+    return is_foreign ? Bytes() : frame;
 }
 
 void SharedBufferLink::transmit(Bytes frame) {
+    if (const auto packet = packet_in(frame)) {
+        pacer_.advance(Clock::now().time_since_epoch());
+        pacer_.transmit(ports_of(*packet), frame);
+        return;
+    }
     if (!is_driver() && has_type(frame, wire::EtherType::arp)) {
         await_arp_reply();
     }
@@ -75,7 +86,7 @@ void SharedBufferLink::transmit(Bytes frame) {
 void SharedBufferLink::await_arp_reply() {
     if (!ports().bound().empty()) {
         kernel::send_marker(ports().bound().front());
-        pause_until_ = now_ + arp_reply_time;
+        pause_until_ = Clock::now().time_since_epoch() + arp_reply_time;
     }
 }
 

@@ -1,6 +1,8 @@
 #pragma once
 
 #include "link/card_link.hpp"
+#include "link/kernel.hpp"
+#include "link/pacer.hpp"
 
 namespace r2::net::detail {
 
@@ -18,7 +20,7 @@ public:
 private:
     void await_arp_reply();
 
-    Time now_{};
+    Pacer pacer_{kernel::send_ethernet};
     Time pause_until_{};
 };
 

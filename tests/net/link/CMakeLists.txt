@@ -1,4 +1,4 @@
-r2_host_test(test_slip_decoder test_slip_decoder.cpp LIBRARIES r2_net OPTIONS -I${PROJECT_SOURCE_DIR}/net)
+r2_host_test(test_link_parts test_link_parts.cpp LIBRARIES r2_net OPTIONS -I${PROJECT_SOURCE_DIR}/net)
 
 include(Fuzzing)
 r2_fuzzer(fuzz_slip fuzz_slip.cpp)
