@@ -152,7 +152,6 @@ constexpr auto all_options = std::to_array<Option>({
      }},
     {Scope::real_kernel, "cpu", "MODEL", "QEMU's CPU model, such as qemu64,+rdrand",
      [](Options& o, Value v) { o.cpu = v; }},
-    {Scope::real_kernel, "kvm", "", "use hardware virtualisation", [](Options& o, Value) { o.kvm = true; }},
 });
 
 /// Applies the options at the front of `words`, leaves the rest there, and returns those that were given.

@@ -59,7 +59,6 @@ struct Options {
     std::uint16_t gdb_port = 1234;
     std::optional<std::string> cpu; ///< A QEMU CPU model.
     bool window = false;
-    bool kvm = false;
 };
 
 /// Parses the words after r2run's own name. Throws std::runtime_error with a message for the user.

@@ -50,14 +50,14 @@ std::optional<Crash> Inspector::crash(const TextScreen& screen) {
     if (const auto frame = double_fault_frame(cpu)) {
         const Fault cause =
             cpu.fault_address != 0
-                ? Fault{.description = "page fault", .signal = SIGSEGV}
-                : Fault{.description = "double fault, as for a division by zero", .signal = SIGFPE};
+                ? Fault{.description = "crashed: page fault", .signal = SIGSEGV}
+                : Fault{.description = "crashed: double fault, as for a division by zero", .signal = SIGFPE};
         return Crash{.fault = cause, .site = is_in_program(frame->rsp) ? frame : site()};
     }
-    if (!fault) {
-        return std::nullopt;
-    }
     const auto last_site = site();
+    if (!fault) {
+        return last_site ? stuck_at(*last_site) : std::nullopt;
+    }
     const auto shown = screen.fault_addresses();
     const auto is_other_program = [&](std::uint64_t rip) {
         return last_site && rip != last_site->rip && is_in_program(rip);
@@ -66,6 +66,25 @@ std::optional<Crash> Inspector::crash(const TextScreen& screen) {
         return std::nullopt;
     }
     return Crash{.fault = *fault, .site = last_site};
+}
+
+std::optional<Crash> Inspector::stuck_at(const Site& site) {
+    constexpr std::string_view ud2 = "\x0f\x0b";
+    constexpr std::byte interrupt_opcode{0xcd};
+    if (!is_in_program(site.rip - 2)) {
+        return std::nullopt;
+    }
+    const Bytes code = machine_.read_physical(physical_frame_ + (site.rip - 2 - program_memory.start), 4);
+    if (!as_text(code).ends_with(ud2)) {
+        return std::nullopt;
+    }
+    // abi::exit is a system call with a trap behind it.
+    const Fault fault =
+        code.front() == interrupt_opcode
+            ? Fault{.description = "ended by a bare abi::exit, whose code the kernel discards",
+                    .signal = SIGABRT}
+            : Fault{.description = "crashed: invalid opcode", .signal = SIGILL};
+    return Crash{.fault = fault, .site = site};
 }
 
 std::optional<Site> Inspector::site() {

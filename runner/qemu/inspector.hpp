@@ -38,6 +38,8 @@ public:
     [[nodiscard]] std::string backtrace(const Site& site);
 
 private:
+    /// Recognises a program that has stopped for good without a word on the screen.
+    std::optional<Crash> stuck_at(const Site& site);
     std::uint64_t word_at(std::uint64_t address);
     std::optional<Site> frame_below(std::uint64_t stack_top);
     std::optional<Site> double_fault_frame(const CpuState& cpu);

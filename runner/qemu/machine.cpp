@@ -20,7 +20,7 @@ std::vector<std::string> command_for(const Options& options, const Peripherals& 
         command.insert(command.end(), {flag, std::move(value)});
     };
     add("-action", "shutdown=pause,panic=pause");
-    add("-accel", options.kvm ? "kvm" : "tcg");
+    add("-accel", "tcg");
     add("-cpu", options.cpu.value_or("qemu64"));
     add("-m", "256");
     add("-rtc", "base=utc");

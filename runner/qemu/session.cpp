@@ -99,8 +99,7 @@ Session::Ending Session::watch_screen() {
     if (!crash || !seen_before) {
         return std::nullopt;
     }
-    return fail("crashed: " + crash->fault.description, exit_code::signal_base + crash->fault.signal,
-                crash->site);
+    return fail(crash->fault.description, exit_code::signal_base + crash->fault.signal, crash->site);
 }
 
 void Session::choose_menu_entry(const TextScreen& screen) {

@@ -19,10 +19,10 @@ struct FaultText {
 
 constexpr auto fault_texts = std::to_array<FaultText>({
     {"KERNEL PANIC", "the kernel panicked", SIGABRT},
-    {"EXCEPTION: INVALID OPCODE", "invalid opcode", SIGILL},
-    {"EXCEPTION: GENERAL PROTECTION", "general protection fault", SIGSEGV},
-    {"EXCEPTION: DOUBLE FAULT", "double fault", SIGSEGV},
-    {"EXCEPTION: PAGE FAULT", "page fault", SIGSEGV},
+    {"EXCEPTION: INVALID OPCODE", "crashed: invalid opcode", SIGILL},
+    {"EXCEPTION: GENERAL PROTECTION", "crashed: general protection fault", SIGSEGV},
+    {"EXCEPTION: DOUBLE FAULT", "crashed: double fault", SIGSEGV},
+    {"EXCEPTION: PAGE FAULT", "crashed: page fault", SIGSEGV},
 });
 
 } // namespace

@@ -81,6 +81,8 @@ int crash(Arguments arguments) {
     }
     if (how == "opcode") {
         asm volatile("ud2");
+    } else if (how == "bare-exit") {
+        r2::abi::exit(0);
     } else if (how == "port") {
         asm volatile("outb %al, $0x80");
     } else if (how == "divide") {

@@ -20,13 +20,19 @@ def test_crash_shows_the_screen():
     assert "::crash(" in report.splitlines()[1]
 
 
-@pytest.mark.parametrize(("how", "cause"), [("null", "page fault"), ("divide", "division by zero")])
+@pytest.mark.parametrize(
+    ("how", "cause"), [("null", "page fault"), ("divide", "division by zero"), ("opcode", "invalid opcode")]
+)
 def test_crash_is_located_even_in_a_graphics_mode(how, cause):
     lines = probe("kernel", "crash", how, "in-graphics").stderr.splitlines()
     assert lines[0].endswith(cause)
     assert "::crash(" in lines[1]
     assert "in main" in lines[2] or "in __r2_start" in lines[2]
     assert lines[-1] == "The screen is in a graphics mode."
+
+
+def test_bare_exit_does_not_hang():
+    assert "bare abi::exit" in probe("kernel", "crash", "bare-exit").stderr
 
 
 def test_program_that_talks_of_faults_has_not_crashed():
