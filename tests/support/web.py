@@ -111,8 +111,8 @@ class Site:
     identity: Identity | None = None
     directives: str = ""
 
-    def url(self, path: str = "/") -> str:
-        return f"{'https' if self.identity else 'http'}://{GATEWAY}:{port_of(self.listener)}{path}"
+    def url(self, path: str = "/", host: str = GATEWAY) -> str:
+        return f"{'https' if self.identity else 'http'}://{host}:{port_of(self.listener)}{path}"
 
 
 @contextlib.contextmanager

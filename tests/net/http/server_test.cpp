@@ -1,10 +1,12 @@
 #include <r2/net/http/server.hpp>
 
 #include <stdexcept>
+#include <vector>
 
 #include <catch2/catch.hpp>
 
 #include <r2/net/http/client.hpp>
+#include <r2/net/stack.hpp>
 
 #include "pipe.hpp"
 
@@ -220,4 +222,29 @@ TEST_CASE("client and server carry large bodies both ways") {
                   .body == data);
     }
     CHECK(servers.size() == 1);
+}
+
+TEST_CASE("the blocking calls reach a server over TCP") {
+    const VirtualTime time;
+    const net::Stack stack = net::open({.link = net::LinkType::loopback}).value();
+    net::TcpListener listener = stack.listen(80).value();
+    const auto server = spawn(serve(listener, handle, {.max_connections = 2}));
+
+    CHECK(http::get("http://127.0.0.1/a%20b").value().body == "[GET /a b]");
+    CHECK(http::post("http://localhost/whole", "text/x", pattern(90'000)).value().body == pattern(90'000));
+    CHECK(error_of(http::get("http://127.0.0.1:81/")) == std::errc::connection_refused);
+    CHECK(error_of(http::get("http://127.0.0.1/broken")) == std::errc::connection_reset);
+    CHECK(error_of(http::get("https://127.0.0.1/")) == Error::tls_not_linked);
+
+    // Clients that would keep their connections must not starve the others.
+    std::vector<Client> clients(8);
+    std::vector<Job<Result<Response>>> jobs;
+    const auto start = now();
+    for (Client& client : clients) {
+        jobs.push_back(spawn(client.get("http://127.0.0.1/stream")));
+    }
+    for (auto& job : jobs) {
+        CHECK(run(job.join()).value().body == "abcde");
+    }
+    CHECK(now() - start < ServerOptions().head_timeout);
 }

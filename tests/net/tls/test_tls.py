@@ -1,6 +1,5 @@
 """The TLS stream against nginx, on the host under sanitizers. tests/net/examples runs it on r2."""
 
-
 import random
 import socket
 import subprocess
@@ -147,7 +146,10 @@ def test_a_self_signed_certificate_can_be_trusted_but_is_still_checked(probe, si
         (web.flip_a_bit, "tampered"),
         (web.drop_the_close, "cut short"),
         (lambda record: record * 2 if record[0] == web.APPLICATION_DATA else record, "tampered"),
-        (lambda record: bytes([web.ALERT, 3, 3, 0, 2, 1, 0]) if record[0] == web.ALERT else record, "tampered"),
+        (
+            lambda record: bytes([web.ALERT, 3, 3, 0, 2, 1, 0]) if record[0] == web.ALERT else record,
+            "tampered",
+        ),
     ],
     ids=["flipped bit", "no close", "replayed record", "forged close"],
 )

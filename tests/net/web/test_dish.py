@@ -81,15 +81,21 @@ def test_every_kind_of_check_and_report(dish, server, machine):
             f"\ufeff# Reports\r\nupdateURL = {server.url}/api\r\nwebhookURL = {server.url}/hook\r\n"
             f"target = {server.url}/\r\nname = overridden\r\nhname = X-Key\r\nhvalue = a secret\r\ntimeout = 60"
         )
-        result = dish("-config", "DISH.CFG", "-name", "a/b", f"{server.url}/list", config=config, machine=machine)
+        result = dish(
+            "-config", "DISH.CFG", "-name", "a/b", f"{server.url}/list", config=config, machine=machine
+        )
 
     assert (result.returncode, result.stdout.splitlines()[-1]) == (4, "4 passed, 3 failed")
     results = dict.fromkeys(["page", "moved", "port", "ping"], True)
     results |= dict.fromkeys(['"broken"\n', "closed", "nothing"], False)
     for path in ("/api", "/hook"):
         assert json.loads(server.requests["POST", path].body) == {"dish_results": results}
-    assert server.requests["PUT", "/metrics/job/dish_results/instance/a%2Fb"].body.endswith(b"\ndish_failed_count 3\n")
-    with_key = {path for (_, path), request in server.requests.items() if request.headers["X-Key"] == "a secret"}
+    assert server.requests["PUT", "/metrics/job/dish_results/instance/a%2Fb"].body.endswith(
+        b"\ndish_failed_count 3\n"
+    )
+    with_key = {
+        path for (_, path), request in server.requests.items() if request.headers["X-Key"] == "a secret"
+    }
     assert with_key == {"/list", "/api"}
 
 
@@ -108,7 +114,10 @@ def test_success_is_reported_only_on_request(dish, server):
     hook = f"-webhookURL={server.url}/hook"
     result = dish(hook, "-verbose", "-cache", "LIST.JSN", sockets=sockets)
     assert (result.returncode, list(server.requests)) == (0, [("GET", "/base/x")])
-    assert result.stdout == "dish: not supported, and ignored: -cache\nok   page: status 200\n1 passed, 0 failed\n"
+    assert (
+        result.stdout
+        == "dish: not supported, and ignored: -cache\nok   page: status 200\n1 passed, 0 failed\n"
+    )
 
     assert dish(hook, "-machineNotifySuccess", "LIST.JSN", sockets=sockets).returncode == 0
     assert json.loads(server.requests["POST", "/hook"].body) == {"dish_results": {"page": True}}

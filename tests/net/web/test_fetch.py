@@ -38,7 +38,9 @@ def sites(tmp_path_factory):
     plain = site(None)
     sites = {
         "plain": plain,
-        "ecdsa": site(Identity.create(ecdsa_key(), ROOT), f"location = /down {{ return 302 {plain.url()}; }}"),
+        "ecdsa": site(
+            Identity.create(ecdsa_key(), ROOT), f"location = /down {{ return 302 {plain.url()}; }}"
+        ),
         "rsa": site(Identity.create(rsa_key(), ROOT)),
         "wrong-name": site(Identity.create(ecdsa_key(), ROOT, hosts=[NAME])),
         "expired": site(Identity.create(ecdsa_key(), ROOT, days=(-9, -2))),
@@ -84,7 +86,13 @@ def test_a_body_goes_to_the_console(fetch, sites, machine, site):
 
 @pytest.mark.parametrize(
     ("site", "path"),
-    [("plain", "/moved"), ("plain", "/chunked"), ("plain", "/unframed"), ("plain", "/up"), ("ecdsa", "/unframed")],
+    [
+        ("plain", "/moved"),
+        ("plain", "/chunked"),
+        ("plain", "/unframed"),
+        ("plain", "/up"),
+        ("ecdsa", "/unframed"),
+    ],
 )
 def test_redirects_and_framings(fetch, sites, site, path):
     result = fetch(sites[site].url(path))
@@ -120,7 +128,9 @@ def test_a_refusal_leaves_no_file(fetch, sites, floppy, site, path, message):
     assert files_in(floppy) == {}
 
 
-@pytest.mark.parametrize(("edit", "message"), [(web.flip_a_bit, "tampered"), (web.drop_the_close, "cut short")])
+@pytest.mark.parametrize(
+    ("edit", "message"), [(web.flip_a_bit, "tampered"), (web.drop_the_close, "cut short")]
+)
 def test_interference_leaves_no_file(fetch, sites, floppy, edit, message):
     with web.tls_relay(sites["ecdsa"], edit) as port:
         assert_failed(fetch("-o", "OUT.BIN", f"https://{GATEWAY}:{port}/unframed"), message)
@@ -156,7 +166,9 @@ def test_without_entropy_there_is_no_tls(sites, kernel):
 def test_a_name_is_resolved_sent_and_verified(tmp_path, floppy):
     with NetworkNamespace() as network:
         network.start_dnsmasq(tmp_path, f"--host-record={NAME},{HOST_ADDRESS}")
-        site = Site(network.listen(443), Identity.create(ecdsa_key(), ROOT), 'return 200 "$ssl_server_name $host";')
+        site = Site(
+            network.listen(443), Identity.create(ecdsa_key(), ROOT), 'return 200 "$ssl_server_name $host";'
+        )
         with web.nginx(tmp_path, {"named": site}):
             options = ["--net", f"tap:{TAP}", "--floppy", floppy]
             result = network.run([r2build.R2RUN, *options, FETCH, "--cacert", "CA.PEM", f"https://{NAME}"])

@@ -32,7 +32,18 @@ def httpd(folder, machine):
         path.write_bytes(contents)
     with web.listen() as free:
         port = web.port_of(free)
-    options = ["--net", "user", "--forward", f"{port}:8080", "--floppy", floppy, "--cd", disc, "--timeout", "300"]
+    options = [
+        "--net",
+        "user",
+        "--forward",
+        f"{port}:8080",
+        "--floppy",
+        floppy,
+        "--cd",
+        disc,
+        "--timeout",
+        "300",
+    ]
     command = [r2build.R2RUN, *r2build.machine_options(machine), *options, HTTPD, "8080"]
     with subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, text=True) as process:
         try:
@@ -113,7 +124,9 @@ def test_more_clients_than_places_are_all_served(port, tmp_path):
 
 def test_silent_and_vanishing_clients_disturb_nobody(port):
     with contextlib.ExitStack() as stack:
-        clients = [stack.enter_context(socket.create_connection(("127.0.0.1", port), PATIENCE)) for _ in range(4)]
+        clients = [
+            stack.enter_context(socket.create_connection(("127.0.0.1", port), PATIENCE)) for _ in range(4)
+        ]
         clients[0].sendall(b"GET /DATA.BIN HTTP/1.1\r\nHost: a\r\n\r\n")
         clients[0].recv(10)
         clients[0].close()
