@@ -53,7 +53,13 @@ r2::task<Verdict> check_ping(const Endpoint& endpoint, std::chrono::seconds time
     if (!stack) {
         co_return std::unexpected(stack.error().message());
     }
-    const auto reply = co_await r2::with_timeout(timeout, stack->ping(endpoint.host, {.timeout = timeout}));
+    // One lost packet is no outage, so it asks again each second.
+    constexpr std::chrono::seconds interval(1);
+    r2::Result<r2::net::PingReply> reply = r2::fail(std::errc::timed_out);
+    const auto deadline = r2::deadline_after(timeout);
+    while (!reply && reply.error() == std::errc::timed_out && r2::now() < deadline) {
+        reply = co_await r2::with_deadline(deadline, stack->ping(endpoint.host, {.timeout = interval}));
+    }
     co_return reply ? Verdict("ping " + std::to_string(reply->round_trip.count()) + " ms")
                     : std::unexpected(reply.error().message());
 }
