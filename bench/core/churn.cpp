@@ -66,7 +66,7 @@ int main() {
             [](void* block) { std::free(block); });
 
         r2::memory::trim();
-        auto arena = r2::memory::KernelBlock::allocate(3 << 20).value();
+        auto arena = r2::memory::KernelBlock::allocate(8 << 20).value();
         FirstFit peer(arena.bytes().subspan(8, arena.size() - 16));
         churn(
             "first fit", live, [&](std::size_t size) { return peer.allocate(size); },

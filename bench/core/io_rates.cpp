@@ -31,7 +31,7 @@ void scale(std::string_view name, std::size_t size, auto work) {
             work(size);
         }
     };
-    const auto [small, large] = best_in_turns(7, ten_small, [&] { work(10 * size); });
+    const auto [small, large] = best_in_turns(15, ten_small, [&] { work(10 * size); });
     report(fmt::format("{} small", name), small, 10 * size);
     report(fmt::format("{} large", name), large, 10 * size);
 }
@@ -58,7 +58,7 @@ void whole_file(int rounds) {
 
 void console() {
     const auto lines = [](std::string_view name, auto print) {
-        scale(name, 50, [&](std::size_t count) {
+        scale(name, 10, [&](std::size_t count) {
             for (std::size_t index = 0; index < count; ++index) {
                 print();
             }

@@ -64,7 +64,9 @@ public:
     void deallocate(void* pointer) noexcept {
         Block* block = Block::of(pointer);
         const std::size_t size = block->size();
-        if (size > max_cached || caches_[size / alignment].length == cache_depth) {
+        // A block that is only ever reused in place would keep the free space beside it in pieces for good.
+        if (size > max_cached || (block->tag & follows_free) != 0 ||
+            caches_[size / alignment].length == cache_depth) {
             release(block);
             return;
         }

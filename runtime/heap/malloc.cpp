@@ -72,21 +72,21 @@ void r2::memory::trim() noexcept {
 
 extern "C" {
 
-void* malloc(std::size_t size) noexcept {
+void* malloc(std::size_t size) {
     void* pointer = nullptr;
     while ((pointer = heap.allocate(size)) == nullptr && grow(size)) {
     }
     return pointer;
 }
 
-void free(void* pointer) noexcept {
+void free(void* pointer) {
     if (pointer != nullptr) {
         require_live(pointer);
         heap.deallocate(pointer);
     }
 }
 
-void* calloc(std::size_t count, std::size_t size) noexcept {
+void* calloc(std::size_t count, std::size_t size) {
     std::size_t total = 0;
     if (__builtin_mul_overflow(count, size, &total)) {
         errno = ENOMEM;
@@ -96,7 +96,7 @@ void* calloc(std::size_t count, std::size_t size) noexcept {
     return pointer != nullptr ? std::memset(pointer, 0, total) : nullptr;
 }
 
-void* realloc(void* pointer, std::size_t size) noexcept {
+void* realloc(void* pointer, std::size_t size) {
     if (pointer == nullptr) {
         return malloc(size);
     }
@@ -124,7 +124,7 @@ void* memalign(std::size_t boundary, std::size_t size) {
     return pointer;
 }
 
-void* aligned_alloc(std::size_t boundary, std::size_t size) noexcept {
+void* aligned_alloc(std::size_t boundary, std::size_t size) {
     return memalign(boundary, size);
 }
 
@@ -144,19 +144,19 @@ std::size_t malloc_usable_size(void* pointer) {
     return pointer != nullptr ? Heap::usable_size(pointer) : 0;
 }
 
-void* _malloc_r(_reent* /*thread*/, std::size_t size) noexcept {
+void* _malloc_r(_reent* /*thread*/, std::size_t size) {
     return malloc(size);
 }
 
-void _free_r(_reent* /*thread*/, void* pointer) noexcept {
+void _free_r(_reent* /*thread*/, void* pointer) {
     free(pointer);
 }
 
-void* _calloc_r(_reent* /*thread*/, std::size_t count, std::size_t size) noexcept {
+void* _calloc_r(_reent* /*thread*/, std::size_t count, std::size_t size) {
     return calloc(count, size);
 }
 
-void* _realloc_r(_reent* /*thread*/, void* pointer, std::size_t size) noexcept {
+void* _realloc_r(_reent* /*thread*/, void* pointer, std::size_t size) {
     return realloc(pointer, size);
 }
 

@@ -83,6 +83,25 @@ TEST_CASE("random use never damages a live block, and everything merges again") 
     CHECK(arena.heap.allocate(whole) != nullptr);
 }
 
+TEST_CASE("long churn fits in 1.6 times the memory that is live") {
+    std::mt19937 random(1);
+    const auto any_size = [&] { return 8 + random() % (random() % 64 == 0 ? 4096 : 128); };
+    constexpr std::size_t live = 3000;
+    constexpr std::size_t mean_block = 120;
+    Arena arena(live * mean_block * 8 / 5);
+    std::vector<void*> blocks(live);
+    int refusals = 0;
+    for (std::size_t step = 0; step < 1'000'000; ++step) {
+        void*& block = blocks[random() % live];
+        if (block != nullptr) {
+            arena.heap.deallocate(block);
+        }
+        block = arena.heap.allocate(any_size());
+        refusals += block == nullptr ? 1 : 0;
+    }
+    CHECK(refusals == 0);
+}
+
 TEST_CASE("a region with the stated overhead serves its request at any address") {
     for (const std::size_t size : {1U, 24U, 25U, 504U, 505U, 1000U, 65'536U, 300'001U}) {
         for (std::size_t offset = 0; offset < Heap::alignment; ++offset) {
