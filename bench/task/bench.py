@@ -3,8 +3,9 @@
 import subprocess
 from pathlib import Path
 
-import r2build
 from rows import Row
+
+import r2build
 
 
 def measure(*command: str | Path) -> dict[str, float]:

@@ -6,8 +6,9 @@ import subprocess
 import sys
 import time
 
-import r2build
 from rows import Row
+
+import r2build
 
 SMALL, LARGE = 128, 400
 
@@ -57,7 +58,8 @@ def report_operations() -> None:
 def main() -> None:
     if r2build.is_available("kernel"):
         report_frames("gfxdemo, mode 13h (real kernel)", "per-pixel scene", 2)
-        report_frames("gfxdemo, scaled blit (real kernel)", "bare blit", 0.9, "--graphics")
+        extra = "a frame also draws the scene and expands it to 32 bits"
+        report_frames("gfxdemo, scaled blit (real kernel)", "bare blit", 0.9, "--graphics", reason=extra)
     else:
         print(f"gfxdemo is skipped: {r2build.NO_KERNEL}", file=sys.stderr)
     report_operations()

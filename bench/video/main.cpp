@@ -74,12 +74,11 @@ void frames() {
 }
 
 /// Each operation covers the canvas, or crosses it.
-template <Pixel P>
-void add_operations(std::vector<Work>& all, std::string_view label, Canvas<P>& canvas, const Font& font) {
+void add_operations(std::vector<Work>& all, std::string_view label, IndexedCanvas& canvas, const Font& font) {
     const auto add = [&](std::string_view name, std::function<void()> step) {
         all.push_back({fmt::format("{}:{}", name, label), std::move(step), 20});
     };
-    const P ink{7};
+    const ColorIndex ink = color::light_gray;
     const int side = canvas.width();
     std::string page;
     for (int line = 0; line < side / font.height(); ++line) {

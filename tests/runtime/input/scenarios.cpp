@@ -54,6 +54,12 @@ void mouse() {
     }
 }
 
+void overflowing_packet() {
+    using enum r2::abi::MouseFlags;
+    const MouseEvent event = decode({always_set | x_overflow | x_negative | y_overflow | middle, 3, 4}, {});
+    r2::println("{} {} {}", event.dx, event.dy, event.pressed.middle);
+}
+
 [[noreturn]] void abort_while_subscribed() {
     const auto keyboard = Keyboard::open();
     const auto device = Mouse::open();
@@ -68,6 +74,8 @@ int main(int argc, char** argv) {
         keys();
     } else if (scenario == "mouse") {
         mouse();
+    } else if (scenario == "overflow") {
+        overflowing_packet();
     } else if (scenario == "abort") {
         abort_while_subscribed();
     } else {

@@ -37,6 +37,10 @@ def test_the_mouse_moves_by_nine_bits_or_is_refused(machine, tmp_path):
     ]
 
 
+def test_an_overflow_counts_as_the_largest_movement():
+    assert r2build.run(SCENARIOS, "overflow").stdout == "-256 -255 true\n"
+
+
 def test_abort_ends_both_subscriptions():
     trace = r2build.run(SCENARIOS, "abort", options=["--trace"]).stderr
     assert trace.count("\nkeyboard_unsubscribe(") == 1

@@ -1,6 +1,7 @@
 import re
 
 import pytest
+
 import r2build
 
 SCENARIOS = r2build.program("task_scenarios")

@@ -1,5 +1,6 @@
 // Shows what test_video_programs.py looks for. Arguments: a scenario, then perhaps a path's number.
 
+#include <r2/input.hpp>
 #include <r2/print.hpp>
 #include <r2/video.hpp>
 
@@ -90,7 +91,12 @@ r2::Result<> perform(std::string_view scenario, std::optional<Path> path, std::s
 int main(int argc, char** argv) {
     std::string log;
     const auto path = argc > 2 ? std::optional(static_cast<Path>(argv[2][0] - '0')) : std::nullopt;
-    const auto result = perform(argc > 1 ? argv[1] : "", path, log);
+    const std::string_view scenario = argc > 1 ? argv[1] : "";
+    auto keyboard = r2::input::Keyboard::open().value();
+    const auto result = perform(scenario, path, log);
     r2::println("{}{}", log, result ? "ok" : result.error().message());
+    if (scenario == "linger") {
+        keyboard.read();
+    }
     return result ? 0 : 1;
 }

@@ -2,8 +2,9 @@ import re
 import struct
 
 import pytest
-import r2build
 from PIL import Image
+
+import r2build
 
 SCENARIOS = r2build.program("video_scenarios")
 MODE_13H, INDEXED_BLIT, SCALED_BLIT, UNSCALED_BLIT = "0123"
@@ -95,6 +96,14 @@ def test_gfxdemo_draws_its_scene(machine, graphics, tmp_path):
 def script(folder, *steps):
     (folder / "input.txt").write_text("\n".join(steps))
     return ["--input", folder / "input.txt"]
+
+
+def test_the_real_screen_shows_text_again(kernel, tmp_path):
+    steps = script(tmp_path, "expect ok", f"screenshot {tmp_path / 'text.png'}", "key escape")
+    assert r2build.run(SCENARIOS, "linger", machine="kernel", options=steps).returncode == 0
+    with Image.open(tmp_path / "text.png") as screen:
+        assert screen.size == (720, 400)
+        assert len(screen.getcolors()) > 1
 
 
 def test_escape_ends_gfxdemo(tmp_path):
