@@ -15,7 +15,8 @@ constexpr std::size_t max_waiting_bytes = std::size_t{20} * 1024;
 
 } // namespace
 
-void EthernetLink::send(Frame& frame, std::size_t packet_size, Ipv4Address next_hop, Time now) noexcept {
+RoutedFrame EthernetLink::route(Frame& frame, std::size_t packet_size, Ipv4Address next_hop,
+                                Time now) noexcept {
     if (last_used_->address != next_hop) {
         last_used_ = &find_or_add(next_hop);
     }
@@ -25,23 +26,25 @@ void EthernetLink::send(Frame& frame, std::size_t packet_size, Ipv4Address next_
         neighbor.next_request = next_deadline_ = Time::zero();
     }
     if (neighbor.is_known) {
-        send(frame, packet_size, neighbor.mac);
-    } else if (options_.guest) {
-        send(frame, packet_size, MacAddress::broadcast());
-    } else {
-        neighbor.waiting.push({}, frame.packet().first(packet_size), max_waiting_bytes);
+        return route(frame, packet_size, neighbor.mac);
     }
+    // A guest may never see the ARP reply, so it also broadcasts the packet, which some hosts accept.
+    RoutedFrame routed = options_.guest ? route(frame, packet_size, MacAddress::broadcast()) : RoutedFrame{};
+    routed.queue = &neighbor.waiting;
+    routed.packet = frame.packet().first(packet_size);
+    routed.limit = max_waiting_bytes;
+    return routed;
 }
 
-void EthernetLink::send(Frame& frame, std::size_t packet_size, const MacAddress& to,
-                        wire::EtherType type) noexcept {
+RoutedFrame EthernetLink::route(Frame& frame, std::size_t packet_size, const MacAddress& to,
+                                wire::EtherType type) noexcept {
     wire::EthernetHeader{to, options_.mac, type}.emit(frame.start());
     std::size_t size = wire::EthernetHeader::size + packet_size;
     if (size < wire::EthernetHeader::min_frame_size) {
         std::fill_n(frame.start() + size, wire::EthernetHeader::min_frame_size, std::byte{});
         size = wire::EthernetHeader::min_frame_size;
     }
-    sink_.transmit({frame.start(), size});
+    return {&sink_, {frame.start(), size}};
 }
 
 void EthernetLink::receive_arp(Bytes bytes, Time now) noexcept {
@@ -68,7 +71,7 @@ void EthernetLink::learn(Ipv4Address address, const MacAddress& mac, Time expiry
     neighbor = {.address = address, .mac = mac, .is_known = true, .expiry = expiry, .waiting = {}};
     while (!waiting.empty()) {
         Frame frame;
-        send(frame, waiting.pop({}, frame.packet()), mac);
+        route(frame, waiting.pop({}, frame.packet()), mac).send();
     }
 }
 
@@ -81,7 +84,8 @@ PacketQueue EthernetLink::poll(Time now) noexcept {
     for (Neighbor& neighbor : neighbors_) {
         if (neighbor.next_request <= now) {
             if (neighbor.requests_sent == max_requests) {
-                return std::exchange(neighbor, {}).waiting;
+                PacketQueue stranded = std::exchange(neighbor, {}).waiting;
+                return options_.guest ? PacketQueue{} : std::move(stranded);
             }
             ++neighbor.requests_sent;
             neighbor.next_request = now + request_interval;
@@ -121,7 +125,7 @@ void EthernetLink::send_arp(Operation operation, Ipv4Address target, const MacAd
     const MacAddress target_mac = operation == Operation::reply ? to : MacAddress{};
     wire::ArpPacket{operation, options_.mac, options_.ipv4.address, target_mac, target}.emit(
         frame.packet().data());
-    send(frame, wire::ArpPacket::size, to, wire::EtherType::arp);
+    route(frame, wire::ArpPacket::size, to, wire::EtherType::arp).send();
 }
 
 } // namespace r2::net::detail

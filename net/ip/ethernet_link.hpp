@@ -2,28 +2,9 @@
 
 #include <array>
 
-#include <r2/net/interface.hpp>
-
-#include "ip/byte_ring.hpp"
-#include "wire/ethernet.hpp"
-#include "wire/ipv4.hpp"
+#include "ip/frame.hpp"
 
 namespace r2::net::detail {
-
-inline constexpr std::uint16_t min_mtu = 296;
-inline constexpr std::size_t max_mtu = 1500;
-
-/// Room for an IPv4 packet, and in front of it for an Ethernet header.
-class Frame {
-public:
-    [[nodiscard]] std::byte* start() noexcept { return bytes_.data(); }
-    [[nodiscard]] std::span<std::byte, max_mtu> packet() noexcept {
-        return std::span{bytes_}.last<max_mtu>();
-    }
-
-private:
-    std::array<std::byte, wire::EthernetHeader::size + max_mtu> bytes_;
-};
 
 /// IPv4 over Ethernet: framing, and ARP with its cache and the packets that wait for it.
 class EthernetLink {
@@ -31,13 +12,29 @@ public:
     EthernetLink(FrameSink& sink, const InterfaceOptions& options) noexcept
         : sink_(sink), options_(options) {}
 
-    /// Sends the packet in `frame` to a neighbour, or queues it until ARP has found that.
-    void send(Frame& frame, std::size_t packet_size, Ipv4Address next_hop, Time now) noexcept;
+    /// The way to a neighbour, which leads into a queue until ARP has found that.
+    [[nodiscard]] RoutedFrame route(Frame& frame, std::size_t packet_size, Ipv4Address next_hop,
+                                    Time now) noexcept;
 
-    void send(Frame& frame, std::size_t packet_size, const MacAddress& to,
-              wire::EtherType type = wire::EtherType::ipv4) noexcept;
+    [[nodiscard]] RoutedFrame route(Frame& frame, std::size_t packet_size, const MacAddress& to,
+                                    wire::EtherType type = wire::EtherType::ipv4) noexcept;
 
-    void receive_arp(Bytes bytes, Time now) noexcept;
+    /// Handles ARP, and returns what follows the header of an IPv4 frame for us; otherwise nothing.
+    [[nodiscard]] Bytes receive(Bytes frame, Time now) noexcept {
+        using Header = wire::EthernetHeader;
+        if (frame.size() < Header::size || !(Header::is_addressed_to(frame, options_.mac) ||
+                                             Header::is_addressed_to(frame, MacAddress::broadcast()))) {
+            return {};
+        }
+        const Bytes payload = frame.subspan(Header::size);
+        if (Header::type_of(frame) == wire::EtherType::ipv4) {
+            return payload;
+        }
+        if (Header::type_of(frame) == wire::EtherType::arp) {
+            receive_arp(payload, now);
+        }
+        return {};
+    }
 
     /// Notes that `address` is at `mac` until `expiry`, and sends what waited for it.
     void learn(Ipv4Address address, const MacAddress& mac, Time expiry) noexcept;
@@ -65,6 +62,7 @@ private:
 
     [[nodiscard]] Neighbor* find(Ipv4Address address) noexcept;
     [[nodiscard]] Neighbor& find_or_add(Ipv4Address address) noexcept;
+    void receive_arp(Bytes bytes, Time now) noexcept;
     void send_arp(wire::ArpPacket::Operation operation, Ipv4Address target, const MacAddress& to) noexcept;
 
     FrameSink& sink_;

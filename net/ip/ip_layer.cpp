@@ -55,56 +55,18 @@ Result<Ipv4Address> IpLayer::source_for(Ipv4Address destination) const noexcept 
     return fail(Error::no_route);
 }
 
-std::optional<Ipv4Packet> IpLayer::accept(Bytes frame) noexcept {
-    const std::byte* source_mac = nullptr;
-    if (options_.medium == Medium::ethernet) {
-        const auto ethernet = wire::EthernetHeader::parse(frame);
-        if (!ethernet ||
-            (ethernet->destination != options_.mac && ethernet->destination != MacAddress::broadcast())) {
-            return std::nullopt;
-        }
-        source_mac = frame.data() + sizeof(MacAddress);
-        frame = frame.subspan(wire::EthernetHeader::size);
-        if (ethernet->type != wire::EtherType::ipv4) {
-            if (ethernet->type == wire::EtherType::arp) {
-                link_.receive_arp(frame, now_);
-            }
-            return std::nullopt;
-        }
-    }
-    std::optional<Ipv4Packet> packet = Ipv4Packet::parse(frame);
-    if (!packet || !is_for_us(packet->header)) {
-        return std::nullopt;
-    }
-    const Ipv4Address source = packet->header.source;
+bool IpLayer::check_sender(Ipv4Address source, Bytes frame) noexcept {
+    const bool is_ethernet = options_.medium == Medium::ethernet;
+    const MacAddress mac = is_ethernet ? wire::EthernetHeader::parse(frame)->source : options_.mac;
     if (is_local(source)) {
-        // Only this machine may use its own addresses. Its kernel leaves our MAC in the frame, or none.
-        const MacAddress mac = source_mac != nullptr ? wire::load_mac(source_mac) : options_.mac;
-        if (!options_.link_reaches_local_ports || (mac != options_.mac && !mac.is_unspecified())) {
-            return std::nullopt;
-        }
-    } else if (options_.guest && source_mac != nullptr) {
-        const MacAddress mac = wire::load_mac(source_mac);
-        if (const Ipv4Address hop = next_hop(source); !hop.is_unspecified() && !mac.is_multicast()) {
-            link_.learn(hop, mac, now_ + EthernetLink::neighbor_lifetime);
-        }
+        // The kernel leaves our MAC in a frame that it loops back, or none.
+        return options_.link_reaches_local_ports && (mac == options_.mac || mac.is_unspecified());
     }
-    return packet;
-}
-
-// RFC 1122, section 3.2.1.3.
-bool IpLayer::is_for_us(const Ipv4Header& header) const noexcept {
-    if (header.source.is_multicast() || is_broadcast(header.source)) {
-        return false;
+    if (const Ipv4Address hop = next_hop(source);
+        is_ethernet && !hop.is_unspecified() && !mac.is_multicast()) {
+        link_.learn(hop, mac, now_ + EthernetLink::neighbor_lifetime);
     }
-    if (header.destination.is_loopback()) {
-        return is_local(header.source);
-    }
-    if (is_local(header.destination)) {
-        return !header.source.is_unspecified();
-    }
-    return header.protocol == wire::Protocol::udp &&
-           (is_broadcast(header.destination) || options_.ipv4.address.is_unspecified());
+    return true;
 }
 
 Ipv4Address IpLayer::next_hop(Ipv4Address destination) const noexcept {
@@ -115,18 +77,20 @@ Ipv4Address IpLayer::next_hop(Ipv4Address destination) const noexcept {
     return is_on_link && !is_guess ? destination : ipv4.gateway;
 }
 
-void IpLayer::send(const Ipv4Header& header, std::size_t payload_size) noexcept {
+RoutedFrame IpLayer::route(const Ipv4Header& header, std::size_t payload_size) noexcept {
     header.emit(frame_.packet().data(), payload_size);
     const Bytes packet = frame_.packet().first(Ipv4Header::size + payload_size);
     if (is_local(header.destination)) {
-        loopback_.push({}, packet, max_loopback_bytes);
-    } else if (options_.medium == Medium::ip) {
-        sink_.transmit(packet);
-    } else if (is_broadcast(header.destination)) {
-        link_.send(frame_, packet.size(), MacAddress::broadcast());
-    } else if (const Ipv4Address hop = next_hop(header.destination); !hop.is_unspecified()) {
-        link_.send(frame_, packet.size(), hop, now_);
+        return {.queue = &loopback_, .packet = packet, .limit = max_loopback_bytes};
     }
+    if (options_.medium == Medium::ip) {
+        return {&sink_, packet};
+    }
+    if (is_broadcast(header.destination)) {
+        return link_.route(frame_, packet.size(), MacAddress::broadcast());
+    }
+    const Ipv4Address hop = next_hop(header.destination);
+    return hop.is_unspecified() ? RoutedFrame{} : link_.route(frame_, packet.size(), hop, now_);
 }
 
 void IpLayer::send(Ipv4Header header, Bytes head, Bytes body) noexcept {
@@ -141,7 +105,7 @@ void IpLayer::send(Ipv4Header header, Bytes head, Bytes body) noexcept {
         std::ranges::copy(part, std::ranges::copy(head, payload().data()).out);
         header.fragmentation =
             static_cast<std::uint16_t>(offset / unit | (is_last ? 0U : Ipv4Header::more_fragments));
-        send(header, size);
+        route(header, size).send();
         offset += size;
         body = body.subspan(part.size());
     }
@@ -171,8 +135,12 @@ void IpLayer::send_to_other_programs(const Ipv4Packet& packet) noexcept {
     if (options_.medium == Medium::ip) {
         sink_.transmit(frame_.packet().first(size));
     } else {
-        link_.send(frame_, size, options_.mac);
+        link_.route(frame_, size, options_.mac).send();
     }
+}
+
+Ipv4Packet IpLayer::take(PacketQueue& queue, Frame& storage) noexcept {
+    return *Ipv4Packet::parse(storage.packet().first(queue.pop({}, storage.packet())));
 }
 
 void IpLayer::run_timers() noexcept {
@@ -180,10 +148,7 @@ void IpLayer::run_timers() noexcept {
         // An ICMP error to ourselves reaches the socket by the same path as a router's would.
         for (PacketQueue stranded = link_.poll(now_); !stranded.empty();) {
             Frame frame;
-            if (const auto packet =
-                    Ipv4Packet::parse(frame.packet().first(stranded.pop({}, frame.packet())))) {
-                send_unreachable(*packet, wire::IcmpMessage::host_unreachable);
-            }
+            send_unreachable(take(stranded, frame), wire::IcmpMessage::host_unreachable);
         }
     }
 }

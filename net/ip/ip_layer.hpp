@@ -5,6 +5,7 @@
 #include "ip/ethernet_link.hpp"
 #include "ip/secret.hpp"
 #include "wire/icmp.hpp"
+#include "wire/ipv4.hpp"
 
 namespace r2::net::detail {
 
@@ -41,15 +42,26 @@ public:
     [[nodiscard]] Result<Ipv4Address> source_for(Ipv4Address destination) const noexcept;
 
     /// Handles ARP, and returns an IPv4 packet that is intact and meant for us.
-    [[nodiscard]] std::optional<wire::Ipv4Packet> accept(Bytes frame) noexcept;
+    [[nodiscard]] [[gnu::always_inline]] std::optional<wire::Ipv4Packet> accept(Bytes frame) noexcept {
+        const Bytes bytes = options_.medium == Medium::ethernet ? link_.receive(frame, now_) : frame;
+        std::optional<wire::Ipv4Packet> packet = wire::Ipv4Packet::parse(bytes);
+        if (packet) {
+            const Ipv4Address source = packet->header.source;
+            if (!is_for_us(source, packet->header.destination, packet->header.protocol) ||
+                ((is_local(source) || options_.guest) && !check_sender(source, frame))) {
+                packet.reset();
+            }
+        }
+        return packet;
+    }
 
     /// Where the payload of the next packet is built.
     [[nodiscard]] std::span<std::byte> payload() noexcept {
         return frame_.packet().subspan(wire::Ipv4Header::size);
     }
 
-    /// Sends the first `payload_size` bytes of `payload()`, which fit the MTU.
-    void send(const wire::Ipv4Header& header, std::size_t payload_size) noexcept;
+    /// Makes a packet of the first `payload_size` bytes of `payload()`, which fit the MTU.
+    [[nodiscard]] RoutedFrame route(const wire::Ipv4Header& header, std::size_t payload_size) noexcept;
 
     /// Sends `head` and `body` as one datagram, in fragments if need be.
     void send(wire::Ipv4Header header, Bytes head, Bytes body) noexcept;
@@ -69,8 +81,8 @@ public:
     /// Whether bulk senders should pause until the loopback queue has been emptied.
     [[nodiscard]] bool is_loopback_busy() const noexcept { return loopback_.size() >= 8 * max_mtu; }
 
-    [[nodiscard]] std::optional<wire::Ipv4Packet> take_looped_back(Frame& storage) noexcept {
-        return wire::Ipv4Packet::parse(storage.packet().first(loopback_.pop({}, storage.packet())));
+    [[nodiscard]] wire::Ipv4Packet take_looped_back(Frame& storage) noexcept {
+        return take(loopback_, storage);
     }
 
     void run_timers() noexcept;
@@ -80,7 +92,27 @@ public:
     }
 
 private:
-    [[nodiscard]] bool is_for_us(const wire::Ipv4Header& header) const noexcept;
+    /// RFC 1122, section 3.2.1.3.
+    [[nodiscard]] bool is_for_us(Ipv4Address source, Ipv4Address destination,
+                                 wire::Protocol protocol) const noexcept {
+        if (source.is_multicast() || is_broadcast(source)) {
+            return false;
+        }
+        if (destination.is_loopback()) {
+            return is_local(source);
+        }
+        if (is_local(destination)) {
+            return !source.is_unspecified();
+        }
+        return protocol == wire::Protocol::udp &&
+               (is_broadcast(destination) || options_.ipv4.address.is_unspecified());
+    }
+
+    /// Refuses a stranger that uses one of our addresses. A guest also learns where the sender is.
+    [[nodiscard]] bool check_sender(Ipv4Address source, Bytes frame) noexcept;
+
+    /// Takes the oldest of the packets that this layer has queued.
+    [[nodiscard]] static wire::Ipv4Packet take(PacketQueue& queue, Frame& storage) noexcept;
 
     /// Unspecified if there is no route.
     [[nodiscard]] Ipv4Address next_hop(Ipv4Address destination) const noexcept;

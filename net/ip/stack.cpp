@@ -26,6 +26,16 @@ void Stack::release() noexcept {
     }
 }
 
+inline void Stack::deliver(const Ipv4Packet& packet, Origin origin) noexcept {
+    if (packet.header.is_fragment()) {
+        reassemble(packet, origin);
+    } else if (packet.header.protocol != Protocol::tcp) {
+        receive_datagram(packet, origin);
+    } else if (!tcp.receive(packet)) {
+        refuse_tcp(packet, origin);
+    }
+}
+
 void Stack::receive(Bytes frame, Time now) noexcept {
     ip.set_time(now);
     if (const auto packet = ip.accept(frame)) {
@@ -43,9 +53,7 @@ void Stack::poll(Time now) noexcept {
     do {
         while (ip.has_looped_back()) {
             Frame storage;
-            if (const auto packet = ip.take_looped_back(storage)) {
-                deliver(*packet, Origin::loopback);
-            }
+            deliver(ip.take_looped_back(storage), Origin::loopback);
         }
         tcp.poll();
         ip.run_timers();
@@ -71,22 +79,13 @@ DatagramPort* Stack::find_port(Protocol protocol, std::uint16_t number) const no
     return datagram_ports.find([&](const DatagramPort& port) { return port.is(protocol, number); });
 }
 
-void Stack::deliver(const Ipv4Packet& packet, Origin origin) noexcept {
-    if (!packet.header.is_fragment()) {
-        deliver_whole(packet, origin);
-    } else if (const auto datagram = reassembler_.add(packet, ip.now())) {
-        // Our own TCP never fragments, so a reassembled segment is not ours to pass on.
-        deliver_whole(datagram->packet(), packet.header.protocol == Protocol::tcp ? Origin::link : origin);
+void Stack::reassemble(const Ipv4Packet& packet, Origin origin) noexcept {
+    if (const auto datagram = reassembler_.add(packet, ip.now())) {
+        deliver(datagram->packet(), origin);
     }
 }
 
-void Stack::deliver_whole(const Ipv4Packet& packet, Origin origin) noexcept {
-    if (packet.header.protocol == Protocol::tcp) {
-        if (!tcp.receive(packet)) {
-            refuse_tcp(packet, origin);
-        }
-        return;
-    }
+void Stack::receive_datagram(const Ipv4Packet& packet, Origin origin) noexcept {
     const bool may_answer = origin == Origin::loopback || !ip.options().guest;
     if (packet.header.protocol == Protocol::udp) {
         receive_udp(packet, may_answer);

@@ -38,7 +38,8 @@ private:
     enum class Origin : std::uint8_t { link, loopback };
 
     void deliver(const wire::Ipv4Packet& packet, Origin origin) noexcept;
-    void deliver_whole(const wire::Ipv4Packet& packet, Origin origin) noexcept;
+    void reassemble(const wire::Ipv4Packet& packet, Origin origin) noexcept;
+    void receive_datagram(const wire::Ipv4Packet& packet, Origin origin) noexcept;
     void refuse_tcp(const wire::Ipv4Packet& packet, Origin origin) noexcept;
     void receive_udp(const wire::Ipv4Packet& packet, bool may_answer) noexcept;
     void receive_icmp(const wire::Ipv4Packet& packet, bool may_answer) noexcept;

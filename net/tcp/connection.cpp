@@ -57,7 +57,7 @@ void Connection::negotiate(Seq sequence, const TcpHeaderOptions& options) noexce
     const std::uint16_t peer_mss = options.mss != 0 ? std::max(options.mss, min_mss) : default_mss;
     terms_ = {std::min(peer_mss, layer_.mss()), options.window_scale.value_or(0), options.sack_permitted};
     has_window_scale_ = options.window_scale.has_value();
-    receiver_.start(sequence + 1, has_window_scale_ ? receiver_.wanted_scale() : 0);
+    receiver_.start(sequence + 1, has_window_scale_ ? receiver_.wanted_scale() : 0, terms_.has_sack);
 }
 
 /// Fails if there is no room for the connection yet; the handshake is then repeated.

@@ -120,8 +120,10 @@ private:
     void send(Sender::Transmission transmission) noexcept;
     void send_ack() noexcept;
     void challenge() noexcept;
-    void send_segment(Seq sequence, unsigned flags, Bytes options = {}, Bytes payload = {},
-                      wire::Sum payload_sum = {}) noexcept;
+    void send_segment(Seq sequence, unsigned flags, Bytes options = {}) noexcept;
+
+    /// The header of a segment that is about to leave. Its ACK and window count as sent.
+    [[nodiscard]] TcpSegment next_segment(Seq sequence, unsigned flags) noexcept;
 
     TcpLayer& layer_;
     IpLayer& ip_;

@@ -35,7 +35,7 @@ void Connection::receive(const wire::Ipv4Packet& packet, const TcpSegment& segme
 }
 
 /// Deals with handshakes, resets and strays. Returns whether the ACK and data are to be processed.
-bool Connection::screen(const TcpSegment& segment) noexcept {
+[[gnu::always_inline]] inline bool Connection::screen(const TcpSegment& segment) noexcept {
     if (state_ == TcpState::syn_sent) {
         receive_in_syn_sent(segment);
     } else if (segment.has(TcpSegment::rst)) {
@@ -124,7 +124,7 @@ void Connection::reject(const TcpSegment& segment) noexcept {
     send_ack();
 }
 
-void Connection::receive_ack(const TcpSegment& segment) noexcept {
+[[gnu::always_inline]] inline void Connection::receive_ack(const TcpSegment& segment) noexcept {
     const bool has_progressed = sender_.receive_ack(segment, now());
     // A peer that answers may keep its window closed for ever (RFC 9293, section 3.8.6.1), but not an
     // orphan's.
@@ -141,7 +141,8 @@ void Connection::receive_ack(const TcpSegment& segment) noexcept {
     }
 }
 
-void Connection::receive_data(const TcpSegment& segment, bool is_staged) noexcept {
+[[gnu::always_inline]] inline void Connection::receive_data(const TcpSegment& segment,
+                                                            bool is_staged) noexcept {
     const bool was_empty = receiver_.data().empty();
     const bool is_in_order = receiver_.receive(segment, is_staged);
     if (receiver_.is_finished()) {

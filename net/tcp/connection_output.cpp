@@ -50,7 +50,7 @@ void Connection::run_state_timer() noexcept {
         // RFC 9293, section 3.8.4. While data waits, the sender's own timers test the peer.
         state_timer_ = now() + std::min(keep_alive_, timeout_ / keep_alive_probes + Time{1});
         if (sender_.is_flushed()) {
-            send({sender_.unacknowledged() - 1});
+            send({});
         }
     }
 }
@@ -81,25 +81,36 @@ void Connection::send_syn() noexcept {
     send_segment(initial_sequence(), TcpSegment::syn | ack, options.emit(storage));
 }
 
-/// Takes more than one segment only if the path's MTU has shrunk since the data was first sent.
 void Connection::send(Sender::Transmission transmission) noexcept {
     expect_answer();
+    if (transmission.length == 0) {
+        // A number that the peer has had already obliges it to answer.
+        send_segment(sender_.unacknowledged() - 1, TcpSegment::ack);
+        return;
+    }
     acks_.on_data_sent(now());
-    const Seq end = transmission.begin + transmission.length;
-    const bool has_fin = end > sender_.data_end();
-    const Seq data_end = has_fin ? sender_.data_end() : end;
-    Seq at = transmission.begin;
+    const wire::Ipv4Header header = flow_.header();
+    const std::span<std::byte> room = ip_.payload().subspan(TcpSegment::header_size, sender_.mss());
+    const Seq stream_end = sender_.data_end();
+    const bool has_fin = transmission.begin + transmission.length > stream_end;
+
+    TcpSegment segment = next_segment(transmission.begin, TcpSegment::ack);
+    RoutedFrame frame;
+    std::size_t left = transmission.length - (has_fin ? 1 : 0);
     do {
-        const std::span<std::byte> payload =
-            ip_.payload().subspan(TcpSegment::header_size, std::min(data_end - at, sender_.mss()));
-        const Seq next = at + payload.size();
-        unsigned flags = TcpSegment::ack;
-        if (next == sender_.data_end()) {
-            flags |= (payload.empty() ? 0U : TcpSegment::psh) | (has_fin ? TcpSegment::fin : 0U);
+        const std::span<std::byte> payload = room.first(std::min(left, room.size()));
+        left -= payload.size();
+        if (segment.sequence == transmission.begin || payload.size() != room.size()) {
+            frame = ip_.route(header, TcpSegment::header_size + payload.size());
         }
-        send_segment(at, flags, {}, payload, payload.empty() ? wire::Sum{} : sender_.copy(at, payload));
-        at = next;
-    } while (at != data_end);
+        if (left == 0 && segment.sequence + payload.size() == stream_end) {
+            segment.flags |= (payload.empty() ? 0U : TcpSegment::psh) | (has_fin ? TcpSegment::fin : 0U);
+        }
+        segment.payload = payload;
+        segment.emit(ip_.payload().data(), header, sender_.copy(segment.sequence, payload));
+        frame.send();
+        segment.sequence = segment.sequence + payload.size();
+    } while (left != 0);
 }
 
 void Connection::send_ack() noexcept {
@@ -115,18 +126,21 @@ void Connection::challenge() noexcept {
     }
 }
 
-void Connection::send_segment(Seq sequence, unsigned flags, Bytes options, Bytes payload,
-                              wire::Sum payload_sum) noexcept {
+void Connection::send_segment(Seq sequence, unsigned flags, Bytes options) noexcept {
+    TcpSegment segment = next_segment(sequence, flags);
+    segment.options = options;
+    layer_.send(flow_, segment);
+}
+
+inline TcpSegment Connection::next_segment(Seq sequence, unsigned flags) noexcept {
     acks_.on_ack_sent();
     const bool is_syn = (flags & TcpSegment::syn) != 0;
-    layer_.send(flow_,
-                {.sequence = sequence,
-                 .acknowledgement = receiver_.next(),
-                 .flags = static_cast<std::uint8_t>(flags),
-                 .window = is_syn ? receiver_.syn_window() : receiver_.offer_window(),
-                 .options = options,
-                 .payload = payload},
-                payload_sum);
+    return {.source_port = flow_.local.port,
+            .destination_port = flow_.remote.port,
+            .sequence = sequence,
+            .acknowledgement = receiver_.next(),
+            .flags = static_cast<std::uint8_t>(flags),
+            .window = is_syn ? receiver_.syn_window() : receiver_.offer_window()};
 }
 
 } // namespace r2::net::detail

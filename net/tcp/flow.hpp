@@ -19,6 +19,11 @@ struct Flow {
         return {{header.destination, segment.destination_port}, {header.source, segment.source_port}};
     }
 
+    /// For a segment to be sent.
+    [[nodiscard]] wire::Ipv4Header header() const noexcept {
+        return {local.address, remote.address, wire::Protocol::tcp};
+    }
+
     [[nodiscard]] std::uint64_t addresses() const noexcept {
         return std::uint64_t{local.address.value()} << 32U | remote.address.value();
     }

@@ -17,11 +17,19 @@ std::uint8_t Receiver::wanted_scale() const noexcept {
         std::bit_width(std::min<std::size_t>(buffer_.limit(), window_cap_) >> 16U));
 }
 
-std::uint16_t Receiver::syn_window() const noexcept {
+void Receiver::start(Seq first, std::uint8_t scale, bool has_sack) noexcept {
+    next_ = first;
+    scale_ = scale;
+    // Linux never sends more at once than half the largest window that it has seen, so it would fill a window
+    // of one segment with two. If the link then loses one from this first flight, SACK soon repairs that.
+    offered_end_ = first + first_window(has_sack ? std::max(window_cap_, 2U * mss_) : window_cap_);
+}
+
+std::uint16_t Receiver::first_window(std::uint32_t cap) const noexcept {
     // A half-open connection has no buffer yet.
     const std::size_t capacity =
         buffer_.capacity() != 0 ? buffer_.capacity() : buffer_.allowance(first_capacity);
-    return static_cast<std::uint16_t>(std::min<std::size_t>(capacity, window_cap_));
+    return static_cast<std::uint16_t>(std::min<std::size_t>(capacity, cap));
 }
 
 bool Receiver::owes_window_update() const noexcept {
@@ -102,12 +110,23 @@ void Receiver::receive_fin(const TcpSegment& segment) noexcept {
 
 TcpHeaderOptions Receiver::take_sacks() noexcept {
     TcpHeaderOptions options;
+    const auto add = [&](SeqRange block) {
+        if (options.sack_count != options.sack_blocks.size()) {
+            options.sack_blocks[options.sack_count++] = block;
+        }
+    };
     if (const auto duplicate = std::exchange(duplicate_, std::nullopt)) {
-        options.sack_blocks[options.sack_count++] = *duplicate;
+        add(*duplicate);
     }
-    for (std::size_t index = 0; index != island_count_ && options.sack_count != options.sack_blocks.size();
-         ++index) {
-        options.sack_blocks[options.sack_count++] = islands_[index];
+    // A FIN takes a number too. Reporting it lets the peer resend the data before it without a time-out.
+    bool is_fin_apart = fin_at_.has_value();
+    for (const SeqRange island : std::span{islands_.get(), island_count_}) {
+        const bool ends_in_fin = island.end == fin_at_;
+        is_fin_apart = is_fin_apart && !ends_in_fin;
+        add({island.begin, island.end + (ends_in_fin ? 1 : 0)});
+    }
+    if (is_fin_apart) {
+        add({*fin_at_, *fin_at_ + 1});
     }
     return options;
 }

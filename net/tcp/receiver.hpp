@@ -21,11 +21,7 @@ public:
     [[nodiscard]] std::uint8_t wanted_scale() const noexcept;
 
     /// `first` is the sequence number after the peer's SYN.
-    void start(Seq first, std::uint8_t scale) noexcept {
-        next_ = first;
-        offered_end_ = first + syn_window();
-        scale_ = scale;
-    }
+    void start(Seq first, std::uint8_t scale, bool has_sack) noexcept;
 
     [[nodiscard]] Seq next() const noexcept { return next_; }
     [[nodiscard]] std::uint16_t mss() const noexcept { return mss_; }
@@ -72,12 +68,14 @@ public:
     /// Has the next ACK report data that came twice (RFC 2883).
     void note_duplicate(SeqRange range) noexcept { duplicate_ = range; }
 
-    [[nodiscard]] bool has_sacks() const noexcept { return has_gaps() || duplicate_; }
+    [[nodiscard]] bool has_sacks() const noexcept { return has_gaps() || duplicate_ || fin_at_; }
 
     /// The SACK blocks for an ACK that is about to leave.
     [[nodiscard]] TcpHeaderOptions take_sacks() noexcept;
 
-    [[nodiscard]] std::uint16_t syn_window() const noexcept;
+    [[nodiscard]] std::uint16_t syn_window() const noexcept {
+        return first_window(std::max(window_cap_, offered()));
+    }
 
     /// The window field for a segment that is about to leave. Every segment gets it here, so none is
     /// forgotten.
@@ -104,7 +102,7 @@ private:
     }
 
     [[nodiscard]] std::size_t window() const noexcept {
-        const std::size_t room = std::min<std::size_t>(buffer_.space(), window_cap_);
+        const std::size_t room = std::min<std::size_t>(buffer_.space(), std::max(window_cap_, offered()));
         return room >= useful_window() ? room : std::min<std::size_t>(room, offered());
     }
 
@@ -117,6 +115,7 @@ private:
         }
     }
 
+    [[nodiscard]] std::uint16_t first_window(std::uint32_t cap) const noexcept;
     void grow() noexcept;
     bool store(Seq sequence, Bytes payload) noexcept;
     [[nodiscard]] SeqRange absorb_islands(SeqRange range) noexcept;

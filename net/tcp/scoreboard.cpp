@@ -5,10 +5,7 @@
 
 namespace r2::net::detail {
 
-bool Scoreboard::grow(std::size_t limit) noexcept {
-    if (capacity_ >= limit) {
-        return false;
-    }
+bool Scoreboard::grow() noexcept {
     const std::uint32_t capacity = std::max(2 * capacity_, 8U);
     HeapArray<Entry> entries{new (std::nothrow) Entry[capacity]};
     if (!entries) {
@@ -21,6 +18,23 @@ bool Scoreboard::grow(std::size_t limit) noexcept {
     capacity_ = capacity;
     head_ = 0;
     return true;
+}
+
+std::uint32_t Scoreboard::add(Seq begin, std::uint32_t length, std::uint32_t count, Time now,
+                              std::size_t limit) noexcept {
+    while (count_ + count > capacity_ && capacity_ < limit && grow()) {
+    }
+    count = std::min(count, capacity_ - count_);
+    Entry entry{begin, low_bits(now), serial_, static_cast<std::uint16_t>(length), Fate::in_flight, false};
+    for (std::uint32_t index = count_; index != count_ + count; ++index) {
+        entry.serial = entry.serial + 1;
+        at(index) = entry;
+        entry.begin = entry.end();
+    }
+    serial_ = entry.serial;
+    count_ += count;
+    bytes_[index_of(Fate::in_flight)] += length * count;
+    return count;
 }
 
 void Scoreboard::record_retransmission(Entry& entry, Time now) noexcept {

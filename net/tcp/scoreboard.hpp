@@ -47,18 +47,15 @@ public:
 
     [[nodiscard]] bool has_seen_reordering() const noexcept { return has_seen_reordering_; }
 
-    /// Makes room for one more entry, if memory and `limit` allow.
-    [[nodiscard]] bool reserve(std::size_t limit) noexcept { return count_ != capacity_ || grow(limit); }
+    [[nodiscard]] bool allocate() noexcept { return capacity_ != 0 || grow(); }
 
     /// Forgets everything and frees the memory.
     void release() noexcept { *this = {}; }
 
-    void add(Seq begin, std::uint32_t length, Time now) noexcept {
-        serial_ = serial_ + 1;
-        at(count_++) = {begin,           low_bits(now), serial_, static_cast<std::uint16_t>(length),
-                        Fate::in_flight, false};
-        bytes_[index_of(Fate::in_flight)] += length;
-    }
+    /// Adds up to `count` segments of one length, as far as memory and `limit` entries allow, and counts
+    /// them.
+    std::uint32_t add(Seq begin, std::uint32_t length, std::uint32_t count, Time now,
+                      std::size_t limit) noexcept;
 
     void record_retransmission(Entry& entry, Time now) noexcept;
 
@@ -95,7 +92,7 @@ private:
         return entries_[(head_ + index) & (capacity_ - 1)];
     }
 
-    [[nodiscard]] bool grow(std::size_t limit) noexcept;
+    [[nodiscard]] bool grow() noexcept;
     void set_fate(Entry& entry, Fate fate) noexcept;
     void mark_lost(std::uint32_t index) noexcept;
     void note_delivery(const Entry& entry, Feedback& feedback) noexcept;

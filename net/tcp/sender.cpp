@@ -7,6 +7,7 @@ namespace r2::net::detail {
 namespace {
 
 constexpr std::uint32_t duplicate_threshold = 3;
+constexpr std::uint32_t max_burst = 16;
 constexpr std::uint8_t max_reordering_quarters = 8;
 
 // RFC 8985 allows one. A second, after twice the wait, saves a time-out when the first or its ACK is lost.
@@ -264,6 +265,9 @@ std::optional<Sender::Transmission> Sender::transmit(Time now) noexcept {
             return transmission;
         }
     }
+    if (flight() == 0 && has_data() && now - last_sent_at_ > rtt_.timeout(0)) {
+        congestion_.restart_after_idle();
+    }
     if (pipe() >= congestion_.window()) {
         return std::nullopt;
     }
@@ -291,7 +295,7 @@ std::optional<Sender::Transmission> Sender::transmit_urgently(Urge urge, Time no
         }
     }
     if (urge == Urge::probe_window) {
-        return Transmission{unacknowledged_ - 1};
+        return Transmission{};
     }
     if (flight() == 0 || flight() > window_ + 1) {
         return std::nullopt;
@@ -317,25 +321,29 @@ std::optional<Sender::Transmission> Sender::transmit_new(Time now, bool is_urgen
         }
         return std::nullopt;
     }
-    if (!scoreboard_.reserve(std::max(buffer_.capacity() / bytes_per_entry, min_entries))) {
+    if (takes_fin) {
+        ++length;
+    }
+    // Full segments leave in bursts, which share these decisions and their headers. The one that ends the
+    // stream is left for a later call, to carry the FIN.
+    std::uint32_t count = 1;
+    if (length == mss() && !takes_fin && !is_urgent) {
+        const std::uint32_t allowed = congestion_.window() - pipe() + mss() - 1;
+        count =
+            std::min(std::min({unsent - (fin_ == Fin::queued ? 1 : 0), usable, allowed}) / mss(), max_burst);
+    }
+    count = scoreboard_.add(next_, length, count, now,
+                            std::max(buffer_.capacity() / bytes_per_entry, min_entries));
+    if (count == 0) {
         return std::nullopt;
     }
     if (takes_fin) {
         fin_ = Fin::sent;
-        ++length;
     }
-    const Transmission transmission{next_, length};
+    const Transmission transmission{next_, length * count};
     const bool was_idle = flight() == 0;
-    scoreboard_.add(next_, length, now);
-    next_ = next_ + length;
-    if (was_idle) {
-        if (now - last_sent_at_ > rtt_.timeout(0)) {
-            congestion_.restart_after_idle();
-        }
-        restart_timers(now);
-    } else if (last_sent_at_ != now || flight() - length <= mss()) {
-        arm_probe(now);
-    }
+    next_ = next_ + transmission.length;
+    was_idle ? restart_timers(now) : arm_probe(now);
     last_sent_at_ = now;
     congestion_.on_sent(flight());
     return transmission;

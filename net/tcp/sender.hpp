@@ -14,9 +14,10 @@ namespace r2::net::detail {
 /// The outgoing half of a connection: decides what to send, and what to send again.
 class Sender {
 public:
-    /// Sequence space to put on the wire. An empty one asks the peer for its window.
+    /// Sequence space to put on the wire, in as many segments as it takes. An empty one asks the peer for its
+    /// window.
     struct Transmission {
-        Seq begin;
+        Seq begin{};
         std::uint32_t length = 0;
     };
 
@@ -32,7 +33,7 @@ public:
         : buffer_(budget, options.send_buffer), unacknowledged_(first), next_(first), nagle_(options.nagle) {}
 
     /// Takes the memory without which it could not make progress.
-    [[nodiscard]] bool allocate() noexcept { return buffer_.grow(0) && scoreboard_.reserve(1); }
+    [[nodiscard]] bool allocate() noexcept { return buffer_.grow(0) && scoreboard_.allocate(); }
     void release() noexcept;
 
     /// Begins to send, within the window of the segment that completed the handshake.

@@ -147,6 +147,13 @@ void TcpLayer::retire(Connection& connection) noexcept {
     schedule(connection);
 }
 
+void TcpLayer::send(const Flow& flow, TcpSegment segment) noexcept {
+    segment.source_port = flow.local.port;
+    segment.destination_port = flow.remote.port;
+    const wire::Ipv4Header header = flow.header();
+    ip_.route(header, segment.emit(ip_.payload().data(), header, {})).send();
+}
+
 void TcpLayer::refuse(const Flow& flow, const TcpSegment& segment) noexcept {
     if (segment.has(TcpSegment::rst)) {
         return;

@@ -73,13 +73,8 @@ public:
     /// Forgets a connection that has closed.
     void retire(Connection& connection) noexcept;
 
-    /// Sends a segment whose payload, if any, is already in the IP layer's buffer.
-    void send(const Flow& flow, TcpSegment segment, wire::Sum payload_sum = {}) noexcept {
-        segment.source_port = flow.local.port;
-        segment.destination_port = flow.remote.port;
-        const wire::Ipv4Header header{flow.local.address, flow.remote.address, wire::Protocol::tcp};
-        ip_.send(header, segment.emit(ip_.payload().data(), header, payload_sum));
-    }
+    /// Sends a segment without payload.
+    void send(const Flow& flow, TcpSegment segment) noexcept;
 
     /// Answers with a reset (RFC 9293, section 3.10.7.1).
     void refuse(const Flow& flow, const TcpSegment& segment) noexcept;

@@ -2,48 +2,71 @@
 
 #include <cstring>
 
+#include <emmintrin.h>
+
 namespace r2::net::wire {
 namespace {
 
 /// One SSE2 register.
 using Lanes [[gnu::vector_size(16)]] = std::uint32_t;
 
-constexpr std::size_t lanes_per_block = 8;
+/// Halves the sum of each pair of 16-bit words, rounding up.
+Lanes average(Lanes a, Lanes b) noexcept {
+    return std::bit_cast<Lanes>(_mm_avg_epu16(std::bit_cast<__m128i>(a), std::bit_cast<__m128i>(b)));
+}
 
-/// Reads `data` as little-endian words, since a one's complement sum only swaps its bytes with them.
+std::uint32_t add_across(Lanes lanes) noexcept {
+    lanes += __builtin_shufflevector(lanes, lanes, 2, 3, 0, 1);
+    lanes += __builtin_shufflevector(lanes, lanes, 1, 0, 3, 2);
+    return lanes[0];
+}
+
+// SSE2 has no carries. So the 32-bit words are summed twice: exactly but wrapping, and roughly, from averages
+// of their upper halves. For 64 KiB the rough sum is off by less than 2^31, so it tells how often the exact
+// one wrapped. That takes two instructions for 16 bytes.
 template <bool Copy>
 Sum sum_words(std::byte* to, Bytes data) noexcept {
     const std::byte* from = data.data();
-    std::size_t done = 0;
     const auto take = [&]<typename Word> [[gnu::always_inline]] (Word word) {
-        std::memcpy(&word, from + done, sizeof word);
+        std::memcpy(&word, from, sizeof word);
+        from += sizeof word;
         if constexpr (Copy) {
-            std::memcpy(to + done, &word, sizeof word);
+            std::memcpy(to, &word, sizeof word);
+            to += sizeof word;
         }
-        done += sizeof word;
         return word;
     };
-
-    // A lane holds two words. Summing the upper ones apart recovers the carries that the plain sum loses.
-    Lanes both{};
-    Lanes upper{};
-    const auto add_lanes = [&] [[gnu::always_inline]] () {
+    Lanes wrapping{};
+    const auto take_lanes = [&] [[gnu::always_inline]] () {
         const Lanes lanes = take(Lanes{});
-        both += lanes;
-        upper += lanes >> 16U;
+        wrapping += lanes;
+        return lanes;
     };
-    for (std::size_t blocks = data.size() / (lanes_per_block * sizeof(Lanes)); blocks != 0; --blocks) {
-#pragma GCC unroll lanes_per_block
-        for (std::size_t i = 0; i != lanes_per_block; ++i) {
-            add_lanes();
-        }
-    }
-    while (data.size() - done >= sizeof(Lanes)) {
-        add_lanes();
-    }
+    const auto average_of_two = [] [[gnu::always_inline]] (const auto& next) {
+        const Lanes first = next();
+        return average(first, next());
+    };
+    const auto take_two = [&] [[gnu::always_inline]] () { return average_of_two(take_lanes); };
+    const auto take_four = [&] [[gnu::always_inline]] () { return average_of_two(take_two); };
 
-    const Lanes words = both - (upper << 16U) + upper;
-    std::uint64_t total = words[0] + words[1] + words[2] + words[3];
+    Lanes upper{};
+    for (std::size_t blocks = data.size() / 128; blocks != 0; --blocks) {
+        upper += average_of_two(take_four) >> 16U;
+    }
+    upper *= 8;
+    if ((data.size() & 64U) != 0) {
+        upper += (take_four() >> 16U) * 4;
+    }
+    if ((data.size() & 32U) != 0) {
+        upper += (take_two() >> 16U) * 2;
+    }
+    if ((data.size() & 16U) != 0) {
+        upper += take_lanes() >> 16U;
+    }
+    const std::uint64_t rough = std::uint64_t{add_across(upper)} << 16U;
+    const auto error = static_cast<std::int32_t>(add_across(wrapping) - static_cast<std::uint32_t>(rough));
+    std::uint64_t total = rough + static_cast<std::uint64_t>(std::int64_t{error});
+
     if ((data.size() & 8U) != 0) {
         total += take(std::uint32_t{});
         total += take(std::uint32_t{});
@@ -57,8 +80,7 @@ Sum sum_words(std::byte* to, Bytes data) noexcept {
     if ((data.size() & 1U) != 0) {
         total += take(std::uint8_t{});
     }
-    // Times 256 is a byte swap, modulo 65535.
-    return Sum{total << 8U};
+    return Sum::of_little_endian(total);
 }
 
 } // namespace

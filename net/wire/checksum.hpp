@@ -1,6 +1,8 @@
 #pragma once
 
+#include <array>
 #include <bit>
+#include <cstring>
 
 #include "wire/bytes.hpp"
 
@@ -13,6 +15,9 @@ public:
 
     /// The sum of a field of 16 or 32 bits with this value.
     constexpr explicit Sum(std::uint64_t value) noexcept : total_(value) {}
+
+    /// From words that were read without swapping their bytes. Modulo 65535, times 256 makes up for that.
+    static constexpr Sum of_little_endian(std::uint64_t total) noexcept { return Sum{total << 8U}; }
 
     constexpr Sum operator+(Sum other) const noexcept { return Sum{total_ + other.total_}; }
 
@@ -27,7 +32,7 @@ public:
     }
 
     /// Whether bytes that include their checksum field are intact.
-    [[nodiscard]] constexpr bool is_valid() const noexcept { return folded() == 0xffff; }
+    [[nodiscard]] constexpr bool is_valid() const noexcept { return total_ % 0xffff == 0 && total_ != 0; }
 
 private:
     // Adding a number to its own rotation leaves the sum of its halves, carry included, in the upper half.
@@ -47,9 +52,10 @@ private:
 
 /// Sums an IPv4 or TCP header: 20 bytes, and options in multiples of four.
 [[nodiscard]] inline Sum sum_header(Bytes header) noexcept {
-    const std::byte* at = header.data();
-    const Sum fixed{std::uint64_t{load32(at)} + load32(at + 4) + load32(at + 8) + load32(at + 12) +
-                    load32(at + 16)};
+    std::array<std::uint32_t, 5> words;
+    std::memcpy(words.data(), header.data(), sizeof words);
+    const Sum fixed =
+        Sum::of_little_endian(std::uint64_t{words[0]} + words[1] + words[2] + words[3] + words[4]);
     return header.size() == 20 ? fixed : fixed + sum(header.subspan(20));
 }
 

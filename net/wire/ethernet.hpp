@@ -33,7 +33,15 @@ struct EthernetHeader {
             return std::nullopt;
         }
         const std::byte* at = frame.data();
-        return EthernetHeader{load_mac(at), load_mac(at + 6), EtherType{load16(at + 12)}};
+        return EthernetHeader{load_mac(at), load_mac(at + 6), type_of(frame)};
+    }
+
+    // For a frame of at least `size` bytes. Unlike `parse`, they copy nothing.
+
+    static EtherType type_of(Bytes frame) noexcept { return EtherType{load16(frame.data() + 12)}; }
+
+    static bool is_addressed_to(Bytes frame, const MacAddress& mac) noexcept {
+        return std::memcmp(frame.data(), mac.octets.data(), mac.octets.size()) == 0;
     }
 
     void emit(std::byte* to) const noexcept {

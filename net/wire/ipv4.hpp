@@ -55,7 +55,7 @@ struct Ipv4Packet {
     Bytes payload;
 
     /// A whole packet with an intact header. Bytes after it are ignored.
-    static std::optional<Ipv4Packet> parse(Bytes bytes) noexcept {
+    [[gnu::always_inline]] static std::optional<Ipv4Packet> parse(Bytes bytes) noexcept {
         const std::size_t header_size = header_size_of(bytes);
         if (header_size == 0) {
             return std::nullopt;

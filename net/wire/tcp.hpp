@@ -113,7 +113,8 @@ struct TcpSegment {
     }
 
     /// Writes the header and options before a payload that is in place already, and returns the whole size.
-    std::size_t emit(std::byte* to, const Ipv4Header& ip, Sum payload_sum) const noexcept {
+    [[gnu::always_inline]] std::size_t emit(std::byte* to, const Ipv4Header& ip,
+                                            Sum payload_sum) const noexcept {
         const std::size_t payload_offset = header_size + options.size();
         const std::size_t size = payload_offset + payload.size();
         const std::uint32_t ports = std::uint32_t{source_port} << 16U | destination_port;

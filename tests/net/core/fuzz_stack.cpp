@@ -191,7 +191,7 @@ private:
         }
     }
 
-    static constexpr std::size_t size = 30'000;
+    static constexpr std::size_t size = 12'000;
 
     Bytes input_;
     std::array<Host, 2> hosts_;

@@ -261,9 +261,8 @@ TEST_CASE("a guest answers nothing that belongs to the driver, and needs no ARP"
     host.interface->receive(
         frame_to_first(tcp_packet(second, first, {80, 81, {}, {}, wire::TcpSegment::syn})), 0ms);
     host.interface->receive(arp_frame(ArpPacket::Operation::request, {10, 0, 0, 3}, first, 3), 0ms);
+    CHECK(next_sent(host) == to_second); // The SYN again, now that the peer's packets have shown the way.
     CHECK(next_sent(host) == "nothing");
-    host.interface->poll(1s);
-    CHECK(next_sent(host) == to_second);
 }
 
 TEST_CASE("two programs on one machine reach each other through the link", "[ip]") {

@@ -265,6 +265,19 @@ TEST_CASE("a link that holds one frame gets a window of one segment and an ACK f
          {.mtu = 1498, .max_window_segments = 1});
 }
 
+TEST_CASE("a peer with SACK is shown two segments once, so that it sends full ones", "[tcp]") {
+    play(R"(
+         0 listen
+         0 < S 0 mss 1460 sackok yes
+         0 > S. 0 ack 1 win 2916
+        30 < . 1459:2917 ack 1
+        30 > . 1 ack 1 win 2916 sack 1459:2917
+        60 < . 1:1459 ack 1
+        60 > . 1 ack 2917 win 1458
+    )",
+         {.mtu = 1498, .max_window_segments = 1});
+}
+
 // ---- Sending ----
 
 TEST_CASE("slow start begins with ten segments and doubles", "[tcp]") {
@@ -557,11 +570,13 @@ TEST_CASE("challenges are limited, so two confused peers fall silent", "[tcp][kn
 TEST_CASE("a FIN that overtakes data waits for it", "[tcp][known-fault]") {
     play(opened() + R"(
         20 < F. 301 ack 1
-        20 > . 1 ack 1
+        20 > . 1 ack 1 sack 301:302
         20 read 1 would_block
         20 state established
-        21 < . 1:301 ack 1
-        21 > . 1 ack 302
+        21 < . 101:301 ack 1
+        21 > . 1 ack 1 sack 101:302
+        21 < . 1:101 ack 1
+        21 > . 1 ack 302 sack none
         21 read 1000 300
         21 read 1 end
     )");

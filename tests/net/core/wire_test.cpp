@@ -44,8 +44,21 @@ TEST_CASE("the fast checksum equals the plain one at every size, alignment and s
             wire::sum(data.first(split)) + wire::sum(data.subspan(split)).at_offset(split);
         REQUIRE(parts.checksum() == plain_checksum(data));
     }
-    const Buffer all_ones(65'535, std::byte{0xff});
-    CHECK(wire::sum(all_ones).checksum() == plain_checksum(all_ones));
+}
+
+TEST_CASE("the checksum is exact for 64 KiB where its rough sum is furthest off", "[wire]") {
+    // In each 16 bytes of a block, the upper and lower words. Averages round up most on these upper words.
+    const auto [upper, lower] =
+        GENERATE(table<std::array<int, 8>, int>({{{0, 1, 1, 2, 1, 2, 2, 3}, 0},
+                                                 {{0, 0, 0, 0, 0, 0, 0, 0}, 0xffff},
+                                                 {{-1, -1, -1, -1, -1, -1, -1, -1}, 0xffff}}));
+    Buffer data(65'536);
+    for (std::size_t at = 0; at != data.size(); at += 4) {
+        const auto word =
+            static_cast<std::uint32_t>(upper.at(at / 16 % 8)) << 16U | static_cast<std::uint32_t>(lower);
+        std::memcpy(&data[at], &word, sizeof word);
+    }
+    CHECK(wire::sum(data).checksum() == plain_checksum(data));
 }
 
 TEST_CASE("an IPv4 header is read and written as the standard lays it out", "[wire]") {

@@ -67,7 +67,7 @@ struct InterfaceOptions {
     std::uint32_t buffer_memory = 768 * 1024;
 
     /// Another program speaks for this address. The interface then answers no ARP, ping or closed UDP port,
-    /// learns neighbours from the packets it gets, and broadcasts a packet whose next hop it does not know.
+    /// learns neighbours from the packets it gets, and broadcasts a packet while its next hop is unknown.
     bool guest = false;
 
     /// The link carries packets between programs on this machine. A TCP segment for a local address whose
