@@ -9,7 +9,8 @@ add_custom_command(OUTPUT font.cpp
 
 add_library(r2run_sim STATIC
     kernel.cpp run.cpp system.cpp calls/calls.cpp
-    debug/backtrace.cpp debug/call_record.cpp debug/debugger.cpp debug/injector.cpp debug/post_mortem.cpp
+    debug/backtrace.cpp debug/call_record.cpp debug/gdb_link.cpp debug/gdb_stub.cpp debug/injector.cpp
+    debug/post_mortem.cpp
     devices/dac.cpp devices/display.cpp devices/input_devices.cpp devices/io_ports.cpp devices/midi.cpp
     devices/pcm_stream.cpp devices/picture.cpp devices/presenter.cpp devices/serial_port.cpp
     devices/text_screen.cpp ${CMAKE_CURRENT_BINARY_DIR}/font.cpp

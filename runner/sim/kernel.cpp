@@ -2,12 +2,12 @@
 
 #include <algorithm>
 #include <csignal>
+#include <utility>
 
 #include <fmt/core.h>
 #include <r2/abi/kernel/dispatch.hpp>
 
 #include "sim/calls/calls.hpp"
-#include "sim/debug/debugger.hpp"
 #include "sim/failure.hpp"
 
 namespace r2run::sim {
@@ -22,10 +22,11 @@ bool is_abort(const Process& process, const abi::kernel::Registers& registers) {
 
 } // namespace
 
-Kernel::Kernel(const Options& options, System& system, Injector& injector)
-    : options_(&options),
+Kernel::Kernel(const Options& options, System& system, Injector& injector, GdbStub* debugger)
+    : traces_(options.trace),
       system_(&system),
       injector_(&injector),
+      debugger_(debugger),
       handlers_(make_handlers(system)),
       post_mortem_(system.profile.level, system.memory) {
     if (options.timeout) {
@@ -34,6 +35,9 @@ Kernel::Kernel(const Options& options, System& system, Injector& injector)
 }
 
 void Kernel::on_start(Context& context) {
+    if (is_debugged(system_->first_pid)) {
+        stop_in_debugger(SIGTRAP);
+    }
     resume(context);
 }
 
@@ -46,31 +50,24 @@ void Kernel::on_timer(Context& context) {
 void Kernel::on_call(Context& context) {
     Process& process = system_->caller();
     process.context = context;
+    const bool ends_step = is_debugged(process.pid) && GdbStub::is_stepping(process);
     const Registers& in = context.registers;
     const auto registers = as_kernel_reads({.number = in.rax, .args = {in.rdi, in.rsi, in.rcx}}, *system_);
-    if (is_abort(process, registers) && examine(process, "aborted")) {
-        return;
-    }
-
-    const std::uint64_t pid = process.pid;
-    CallRecord& record = post_mortem_.next_call();
-    record.begin(pid, registers, system_->caller_memory);
     try {
-        serve(registers, record);
+        if (!is_abort(process, registers) || confirm(process, SIGABRT, "aborted")) {
+            serve(process, registers);
+        }
     } catch (const CallFault& fault) {
-        if (examine(process, fmt::format("crashed: {}", fault.what()))) {
-            return;
+        if (confirm(process, SIGSEGV, fmt::format("crashed: {}", fault.what()))) {
+            system_->crash(process, exit_code::signal_base + SIGSEGV);
         }
-        system_->crash(process, exit_code::signal_base + SIGSEGV);
     } catch (const KernelFailure& failure) {
-        if (examine(process, fmt::format("stopped the machine: {}", failure.what()))) {
-            return;
+        if (confirm(process, SIGABRT, fmt::format("stopped the machine: {}", failure.what()))) {
+            system_->exit_code = aborted;
         }
-        system_->exit_code = aborted;
     }
-    if (options_->trace) {
-        const std::string who = pid == system_->first_pid ? "" : fmt::format("[pid {}] ", pid);
-        fmt::print(stderr, "{}{}\n", who, record.describe(system_->profile.level));
+    if (ends_step && is_debugged(system_->first_pid)) {
+        stop_in_debugger(SIGTRAP);
     }
     resume(context);
 }
@@ -78,20 +75,23 @@ void Kernel::on_call(Context& context) {
 void Kernel::on_fault(Context& context, const Fault& fault) {
     Process& process = system_->caller();
     process.context = context;
-    if (examine(process, "crashed: " + cause_of(fault, process))) {
-        return;
+    if (fault.kind == Fault::Kind::breakpoint && is_debugged(process.pid)) {
+        stop_in_debugger(SIGTRAP);
+    } else if (confirm(process, fault.signal, "crashed: " + cause_of(fault, process))) {
+        system_->crash(process, exit_code::signal_base + fault.signal);
     }
-    system_->crash(process, exit_code::signal_base + fault.signal);
     resume(context);
 }
 
-void Kernel::serve(const abi::kernel::Registers& registers, CallRecord& record) {
+void Kernel::serve(Process& process, const abi::kernel::Registers& registers) {
     const Profile& profile = system_->profile;
-    const std::uint64_t pid = system_->caller().pid;
-    const abi::CallInfo* call = abi::kernel::identify(registers, profile.level);
+    const std::uint64_t pid = process.pid;
+    CallRecord& record = post_mortem_.next_call();
+    record.begin(pid, registers, system_->caller_memory);
+
     std::optional<Word> injected;
-    if (call != nullptr) {
-        calm_spinning(*call);
+    if (const abi::CallInfo* call = abi::kernel::identify(registers, profile.level)) {
+        calm_spinning(process, *call);
         injected = injector_->intercept(*call);
     }
     if (injected) {
@@ -100,18 +100,22 @@ void Kernel::serve(const abi::kernel::Registers& registers, CallRecord& record) 
     const Word result =
         injected ? *injected : abi::kernel::dispatch(*handlers_, record, registers, profile.level);
 
-    if (Process* process = system_->scheduler.with_pid(pid)) {
+    if (Process* survivor = system_->scheduler.with_pid(pid)) {
         record.finish(result);
-        Registers& out = process->context.registers;
+        Registers& out = survivor->context.registers;
+        out.rip += trap_size;
         out.rax = result;
         out.r9 = result;
         out.rcx = profile.preserves_rcx ? out.rcx : out.rdx;
     }
+    if (traces_) {
+        const std::string who = pid == system_->first_pid ? "" : fmt::format("[pid {}] ", pid);
+        fmt::print(stderr, "{}{}\n", who, record.describe(profile.level));
+    }
 }
 
-void Kernel::calm_spinning(const abi::CallInfo& call) {
+void Kernel::calm_spinning(Process& process, const abi::CallInfo& call) {
     constexpr int most_spins = 32;
-    Process& process = system_->caller();
     const bool waits =
         call.id == abi::Call::ticks || call.id == abi::Call::sleep || call.id == abi::Call::receive_wait;
     if (!waits || process.status != abi::TaskStatus::blocked) {
@@ -124,37 +128,50 @@ void Kernel::calm_spinning(const abi::CallInfo& call) {
     }
 }
 
-bool Kernel::examine(const Process& process, std::string_view event) {
+bool Kernel::confirm(Process& process, int signal, std::string_view event) {
     post_mortem_.print(process, event);
-    if (options_->gdb) {
-        Debugger::stop_on_return();
-    }
-    return options_->gdb;
+    return !is_debugged(process.pid) || stop_in_debugger(signal) != GdbStub::Verdict::go_on;
 }
 
-void Kernel::check_limits() {
+bool Kernel::is_debugged(std::uint64_t pid) const {
+    return debugger_ != nullptr && debugger_->is_attached() && pid == system_->first_pid && !finished();
+}
+
+GdbStub::Verdict Kernel::stop_in_debugger(int signal) {
+    const auto verdict = debugger_->stop(first_program(), signal);
+    system_->ticker.forget_pause();
+    if (verdict == GdbStub::Verdict::kill) {
+        system_->exit_code = exit_code::signal_base + SIGKILL;
+    }
+    return verdict;
+}
+
+void Kernel::check_interruptions() {
     if (finished()) {
         return;
     }
     if (const int signal = stop_signal(); signal != 0) {
         system_->exit_code = exit_code::signal_base + signal;
     } else if (deadline_ && system_->ticker.now() >= *deadline_) {
-        post_mortem_.print(*system_->scheduler.with_pid(system_->first_pid), "timed out");
+        post_mortem_.print(first_program(), "timed out");
         system_->exit_code = exit_code::timed_out;
+    } else if (debugger_ != nullptr && debugger_->interrupts()) {
+        stop_in_debugger(SIGINT);
     }
 }
 
 void Kernel::resume(Context& context) {
-    for (check_limits(); !finished(); check_limits()) {
-        if (const Process* next = system_->scheduler.executing(system_->ticker.now())) {
-            system_->memory.activate(next->view);
-            context.registers = next->context.registers;
-            if (system_->profile.saves_fpu) {
-                context.fpu = next->context.fpu;
+    for (check_interruptions(); !finished(); check_interruptions()) {
+        const Tick now = system_->ticker.now();
+        if (Process* next = system_->scheduler.executing(now)) {
+            if (std::exchange(last_pid_, next->pid) != next->pid && !system_->profile.saves_fpu) {
+                next->context.fpu = context.fpu;
             }
+            system_->memory.activate(next->view);
+            context = next->context;
             return;
         }
-        const Tick wake = system_->next_event();
+        const Tick wake = debugger_ != nullptr ? now + 1 : system_->next_event();
         system_->ticker.sleep_until(std::min(wake, deadline_.value_or(wake)));
         system_->advance_time();
     }

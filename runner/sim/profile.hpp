@@ -42,7 +42,7 @@ struct Profile {
     bool sees_whole_subdirectories = level >= 2; ///< Otherwise only their first sector.
     bool creates_in_any_slot = level >= 3;       ///< Otherwise only in a directory's first sector.
     bool deletes_exactly = level >= 2;           ///< Otherwise by base name alone, leaking the clusters.
-    bool renames_exactly = level >= 3; ///< Otherwise by base name alone, even onto an existing name.
+    bool renames_exactly = level >= 3;       ///< Otherwise by base name alone, even onto an existing name.
     bool writes_past_full_disk = level == 1; ///< A new file is then listed, but its data is lost.
     bool creates_empty_files = level >= 3;   ///< Undocumented, so levels 2 and 3 take one reading each.
     bool searches_for_programs = level >= 2;

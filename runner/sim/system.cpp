@@ -27,11 +27,11 @@ System::System(const Options& options, const ElfImage& program, InputScript& inp
 }
 
 void System::advance_time() {
-    const auto before = ticker.uptime();
-    if (!ticker.advance()) {
+    const Tick ticks = ticker.advance();
+    if (ticks == 0) {
         return;
     }
-    audio.play(ticker.uptime() - before);
+    audio.play(ticker.period() * ticks);
     serial.flush();
     while (const auto event = script->next(ticker.start_of(ticker.now()))) {
         if (const auto* key = std::get_if<KeyEvent>(&*event)) {
@@ -42,8 +42,7 @@ void System::advance_time() {
             save_png(display.screen(), std::get<ScreenshotEvent>(*event).file);
         }
     }
-    // Ticks that a busy host has skipped are not made up for: that would overrun queues as r2 never does.
-    network.poll(ticker.now());
+    network.poll(ticks);
     scheduler.on_tick(ticker.now());
 }
 

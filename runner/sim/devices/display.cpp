@@ -1,12 +1,24 @@
 #include "sim/devices/display.hpp"
 
 #include <algorithm>
-#include <stdexcept>
 #include <vector>
+
+#include "text.hpp"
 
 namespace r2run::sim {
 
 using abi::VideoMode;
+
+namespace {
+
+/// Writes to the planes cannot be told apart, since the program makes them natively.
+void refuse_planar(VideoMode mode) {
+    if (mode == VideoMode::planar_320x200 || mode == VideoMode::planar_640x480) {
+        refuse("the simulator cannot take a screenshot of a planar video mode; use --kernel");
+    }
+}
+
+} // namespace
 
 Display::Display(const Profile& profile, bool graphics_boot, std::span<const std::byte> vram)
     : text_(profile.interprets_escapes), vram_(vram) {
@@ -25,8 +37,7 @@ abi::FbInfo Display::info() const {
 }
 
 Result<void> Display::set_mode(VideoMode mode) {
-    if (mode != VideoMode::text && mode != VideoMode::indexed_320x200 && mode != VideoMode::planar_320x200 &&
-        mode != VideoMode::planar_640x480) {
+    if (abi::name_of(mode).empty()) {
         return fail(Error::invalid_input);
     }
     if (mode == VideoMode::text) {
@@ -37,6 +48,7 @@ Result<void> Display::set_mode(VideoMode mode) {
     }
     if (!framebuffer_) {
         mode_ = mode;
+        last_graphics_mode_ = mode == VideoMode::text ? last_graphics_mode_ : mode;
     }
     return {};
 }
@@ -71,17 +83,12 @@ Picture Display::screen() const {
     if (framebuffer_) {
         return *framebuffer_;
     }
-    if (mode_ == VideoMode::indexed_320x200) {
-        return {vga_width, vga_height, vram_, dac_.palette()};
-    }
-    if (mode_ != VideoMode::text) {
-        throw std::runtime_error(
-            "the simulator cannot take a screenshot of a planar video mode; use --kernel");
-    }
-    return text_.picture();
+    refuse_planar(mode_);
+    return mode_ == VideoMode::text ? text_.picture() : Picture(vga_width, vga_height, vram_, dac_.palette());
 }
 
 Picture Display::final_screen() const {
+    refuse_planar(last_graphics_mode_);
     return mode_ == VideoMode::text && last_frame_ ? *last_frame_ : screen();
 }
 

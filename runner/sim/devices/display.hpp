@@ -50,7 +50,8 @@ private:
     std::span<const std::byte> vram_;
     std::optional<Picture> framebuffer_;
     abi::VideoMode mode_ = abi::VideoMode::text;
-    std::optional<Picture> last_frame_;
+    abi::VideoMode last_graphics_mode_ = abi::VideoMode::text;
+    std::optional<Picture> last_frame_; ///< Of mode 13h.
 };
 
 } // namespace r2run::sim

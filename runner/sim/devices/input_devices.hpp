@@ -1,9 +1,11 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <deque>
 #include <span>
+#include <utility>
 #include <vector>
 
 #include "input_script.hpp"
@@ -29,7 +31,7 @@ public:
         if (entries_.size() == most_entries) {
             return false;
         }
-        entries_.push_back({.slot = slot, .mailbox = mailbox});
+        entries_.push_back({.slot = slot, .mailbox = mailbox, .queue = std::exchange(unheard_, {})});
         return true;
     }
 
@@ -39,7 +41,11 @@ public:
         }
     }
 
+    /// With no subscriber the event waits for one: a script answers a prompt sooner than any person could.
     void push(const Event& event) {
+        if (entries_.empty() && unheard_.size() < Capacity) {
+            unheard_.push_back(event);
+        }
         for (Entry& entry : entries_) {
             if (entry.queue.size() < Capacity) {
                 entry.queue.push_back(event);
@@ -61,6 +67,7 @@ public:
 private:
     static constexpr std::size_t most_entries = 5;
     std::vector<Entry> entries_;
+    std::deque<Event> unheard_;
 };
 
 using Keyboard = Subscribers<std::uint8_t, 255>;

@@ -61,6 +61,9 @@ Result<void> FatDriver::replace(std::string_view path, std::span<const std::byte
     if (!target) {
         return fail(Error::file_not_found);
     }
+    if (profile_->files_take_paths && target->name.listed_base().empty()) {
+        return fail(Error::invalid_input);
+    }
     const auto slots = volume_->slots(target->directory);
     Slot* slot = find_name(profile_->sees_whole_subdirectories ? slots : first_sector(slots), target->name);
     if (const Entry* old = entry_in(slot)) {

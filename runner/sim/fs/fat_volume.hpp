@@ -45,7 +45,8 @@ public:
     /// Throws std::runtime_error if the files do not fit.
     FatVolume(const Geometry& geometry, const FileTree& files);
 
-    /// What is stored and can be reached from the root. An entry that repeats a name gets a suffix, such as `~2`.
+    /// What is stored and can be reached from the root. An entry that repeats a name gets a suffix, such as
+    /// `~2`.
     [[nodiscard]] FileTree files() const;
 
     /// Empty if no directory starts at this cluster.

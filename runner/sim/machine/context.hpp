@@ -19,7 +19,8 @@ struct FpuState {
     std::array<std::byte, 22> x87_status{};
     std::uint32_t mxcsr = 0x1f80;
     std::uint32_t mxcsr_mask = 0;
-    std::array<std::byte, 384> registers{};
+    std::array<std::array<std::byte, 16>, 8> x87{};
+    std::array<std::array<std::byte, 16>, 16> xmm{};
 };
 
 /// Everything that a program can see of the processor.

@@ -58,7 +58,7 @@ bool is_call(const siginfo_t& info, std::uint64_t rip) {
     if (info.si_signo != SIGSEGV || info.si_code != SI_KERNEL || rip >= guest_limit) {
         return false;
     }
-    const auto instruction = at(rip, 2);
+    const auto instruction = at(rip, trap_size);
     return instruction[0] == int_opcode && instruction[1] == std::byte{abi::kernel::trap_vector};
 }
 
@@ -91,7 +91,6 @@ void deliver(const siginfo_t& info, ucontext_t& frame, Context& context) {
     } else if (info.si_signo == timer_signal) {
         supervisor.on_timer(context);
     } else if (is_call(info, context.registers.rip)) {
-        context.registers.rip += 2;
         supervisor.on_call(context);
     } else {
         supervisor.on_fault(context, {.kind = kind_of(info, frame.uc_mcontext),
@@ -164,7 +163,11 @@ private:
         }
         for (const int signal : signals) {
             struct sigaction old{};
-            checked(sigaction(signal, &action, &old), "cannot handle signals");
+            checked(sigaction(signal, nullptr, &old), "cannot handle signals");
+            // A stop signal that is being ignored, as under nohup or gdb, stays so.
+            if (old.sa_handler != SIG_IGN || handler != request_stop) {
+                checked(sigaction(signal, &action, nullptr), "cannot handle signals");
+            }
             replaced_.emplace_back(signal, old);
         }
     }

@@ -5,6 +5,9 @@
 
 namespace r2run::sim {
 
+/// The length of the trap instruction.
+inline constexpr std::uint64_t trap_size = 2;
+
 /// What the processor enters when a program stops running. Each function may change the context, and
 /// execution goes on from it.
 class Supervisor {
@@ -18,7 +21,7 @@ public:
 
     /// Fills in the first context to run.
     virtual void on_start(Context& context) = 0;
-    /// The context is that just after the trap instruction.
+    /// The context still points at the trap instruction.
     virtual void on_call(Context& context) = 0;
     virtual void on_timer(Context& context) = 0;
     virtual void on_fault(Context& context, const Fault& fault) = 0;

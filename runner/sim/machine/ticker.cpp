@@ -5,9 +5,9 @@
 
 namespace r2run::sim {
 
-bool Ticker::advance() {
+Tick Ticker::advance() {
     const auto tick = static_cast<Tick>((Clock::now() - boot_) / period_);
-    return std::exchange(now_, tick) != tick;
+    return tick - std::exchange(now_, tick);
 }
 
 Tick Ticker::after(std::uint64_t milliseconds) const {

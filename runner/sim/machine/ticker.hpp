@@ -20,8 +20,11 @@ public:
     [[nodiscard]] std::chrono::milliseconds uptime() const { return period_ * now_; }
     [[nodiscard]] std::chrono::milliseconds period() const { return period_; }
 
-    /// Catches up with the host's clock, and tells whether a new tick has begun.
-    bool advance();
+    /// Catches up with the host's clock, and returns how many ticks have begun.
+    Tick advance();
+
+    /// Drops the ticks that have passed since advance(), as if the machine had stood still.
+    void forget_pause() { boot_ += period_ * ((Clock::now() - start_of(now_)) / period_); }
 
     /// The tick at which a wait of this length, rounded up, ends.
     [[nodiscard]] Tick after(std::uint64_t milliseconds) const;

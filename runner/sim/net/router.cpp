@@ -11,7 +11,7 @@ namespace r2run::sim {
 namespace {
 
 constexpr std::size_t shared_buffers = 64;
-constexpr Tick longest_hold = 200;
+constexpr int most_attempts = 200;
 constexpr std::size_t message_size = 512;
 
 } // namespace
@@ -122,16 +122,18 @@ std::size_t Router::receive(Process& process, std::span<std::byte> buffer) const
     return message.bytes.size();
 }
 
-void Router::poll(Tick now) {
-    for (std::size_t count = 0; card_ && count < profile_.frames_per_tick; ++count) {
+void Router::poll(Tick ticks) {
+    // With one buffer, making up for skipped ticks would lose frames that r2 delivers.
+    const std::size_t budget = profile_.frames_per_tick * (profile_.has_one_frame_buffer ? 1 : ticks);
+    for (std::size_t count = 0; card_ && count < budget; ++count) {
         if (!held_) {
             auto frame = card_->receive();
             if (!frame) {
                 return;
             }
-            held_ = {.frame = std::move(*frame), .since = now};
+            held_ = {.frame = std::move(*frame)};
         }
-        if (!route(held_->frame) && !profile_.has_one_frame_buffer && now - held_->since < longest_hold) {
+        if (!route(held_->frame) && !profile_.has_one_frame_buffer && ++held_->attempts < most_attempts) {
             return;
         }
         if (profile_.routes_locally && is_arp_reply(held_->frame)) {

@@ -52,14 +52,14 @@ public:
     /// Returns the length of the oldest message, or 0 if there is none.
     std::size_t receive(Process& process, std::span<std::byte> buffer) const;
 
-    /// Takes one tick's worth of frames from the card.
-    void poll(Tick now);
+    /// Takes frames from the card for this many ticks, which is more than one if the host was busy.
+    void poll(Tick ticks);
 
 private:
     /// A frame from the card that has found no room yet.
     struct Held {
         Bytes frame;
-        Tick since;
+        int attempts = 0;
     };
 
     [[nodiscard]] bool is_local(const IpAddress& address) const;

@@ -105,11 +105,16 @@ TEST_CASE("subdirectories in a path work from level 2") {
     CHECK(write("NONE/X.TXT", 'x') == by_level(ok, not_found, not_found));
     CHECK(call(number::delete_dir, "SUB", 1) == by_level(invalid_input, not_found, not_found));
 
+    if (abi::level() >= 2) {
+        CHECK(write("SUB/", 'x') == invalid_input);
+    }
+
     write("FILE", 'f');
     CHECK(call(number::chdir, "FILE") == invalid_input);
     CHECK(call(number::mkdir, "FILE", "X") == invalid_input);
     CHECK(call(number::chdir, "SUB") == ok);
-    CHECK(abi::sysinfo_read()->system_path_view() == by_level("SUB", "SUB", "/mnt/fat/paths/SUB") + std::string());
+    CHECK(abi::sysinfo_read()->system_path_view() ==
+          by_level("SUB", "SUB", "/mnt/fat/paths/SUB") + std::string());
     CHECK(call(number::chdir, "..") == by_level(not_found, not_found, ok));
 }
 
@@ -138,12 +143,13 @@ TEST_CASE("a directory can be listed by its cluster") {
 
 TEST_CASE("MIDI files are checked") {
     enter("midi");
-    const std::array<std::uint8_t, 512> song{'M', 'T', 'h', 'd', 0,   0,   0, 6, 0, 0, 0, 1,    0x40,
-                                             0,   'M', 'T', 'r', 'k', 0,   0, 0, 4, 0, 0x90, 60, 100};
+    const std::array<std::uint8_t, 512> song{'M', 'T', 'h', 'd', 0,   0, 0, 6, 0, 0, 0,    1,  0x40,
+                                             0,   'M', 'T', 'r', 'k', 0, 0, 0, 4, 0, 0x90, 60, 100};
     call(number::write_file, "SONG.MID", song.data());
     write("NOISE.MID", 'n');
     CHECK(call(number::play_midi, 1, "SONG.MID") == ok);
-    CHECK(call(number::play_midi, 1, "NOISE.MID") == by_level(filesystem_error, invalid_input, invalid_input));
+    CHECK(call(number::play_midi, 1, "NOISE.MID") ==
+          by_level(filesystem_error, invalid_input, invalid_input));
     CHECK(call(number::play_midi, 1, "NONE.MID") == not_found);
 }
 

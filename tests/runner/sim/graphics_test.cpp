@@ -58,7 +58,8 @@ TEST_CASE("an indexed frame is centred at a whole scale") {
     CHECK(pixel(128, 384) == 0);
     REQUIRE(abi::blit_indexed(indices, palette, 2, 2, 1, 99));
     CHECK(pixel(128, 767) == 0x445566);
-    CHECK(abi::blit_indexed(scratch<std::uint8_t>(), palette, 1025, 1, 0, 1).error() == abi::Error::invalid_input);
+    CHECK(abi::blit_indexed(scratch<std::uint8_t>(), palette, 1025, 1, 0, 1).error() ==
+          abi::Error::invalid_input);
 }
 
 TEST_CASE("a published frame is captured once") {

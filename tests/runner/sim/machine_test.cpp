@@ -14,7 +14,10 @@ TEST_CASE("a call changes only the registers that the level's kernel changes") {
     Word rcx = 111;
     Word rdx = 222;
     Word r9 = 0;
-    __asm__ volatile("int $0x7f; mov %%r9, %3" : "+a"(rax), "+c"(rcx), "+d"(rdx), "=r"(r9) : : "r9", "memory");
+    __asm__ volatile("int $0x7f; mov %%r9, %3"
+                     : "+a"(rax), "+c"(rcx), "+d"(rdx), "=r"(r9)
+                     :
+                     : "r9", "memory");
     CHECK(rax == no_such_call);
     CHECK(r9 == no_such_call);
     CHECK(rdx == 222);
@@ -45,7 +48,8 @@ TEST_CASE("each level has its own calls") {
 
 TEST_CASE("an unknown operation is ignored or refused, as its call has it") {
     std::array<std::byte, 512> buffer{};
-    for (const Word lax : {number::sysinfo_read, number::rtc_read, number::keyboard_read, number::send_slip}) {
+    for (const Word lax :
+         {number::sysinfo_read, number::rtc_read, number::keyboard_read, number::send_slip}) {
         CHECK(call(lax, 99, buffer.data()) == ok);
         CHECK(call(lax, 99, 0) == invalid_input);
     }

@@ -16,7 +16,8 @@ constexpr std::size_t arp_target_byte = 41;
 constexpr std::size_t payload_start = 34;
 
 Frame ipv4(Address from, Address to, std::uint8_t protocol, const Frame& payload) {
-    Frame frame{1, 1, 1, 1, 1, 1, 2, 2, 2, 2, 2, 2, 0x08, 0x00, 0x45, 0, 0, 0, 0, 0, 0, 0, 64, protocol, 0, 0};
+    Frame frame{1,    1,    1, 1, 1, 1, 2, 2, 2, 2,  2,        2, 0x08,
+                0x00, 0x45, 0, 0, 0, 0, 0, 0, 0, 64, protocol, 0, 0};
     frame[17] = static_cast<std::uint8_t>(20 + payload.size());
     for (const auto& part : {std::span<const std::uint8_t>(from), {to}, {payload}}) {
         std::ranges::copy(part, std::back_inserter(frame));
@@ -30,8 +31,9 @@ Word send(const Frame& frame) {
 
 /// The gateway's reply names the asker, which tells one reply from another.
 void ask_for_gateway(std::uint8_t asker) {
-    send({0xff, 0xff, 0xff, 0xff, 0xff, 0xff, 0x52, 0x54, 0, 0x12, 0x34, 0x56, 0x08, 0x06, 0, 1, 8, 0,  6, 4, 0,
-          1,    0x52, 0x54, 0,    0x12, 0x34, 0x56, 10,   0, 2,    asker, 0,   0,    0,    0, 0, 0, 10, 0, 2, 2});
+    send({0xff, 0xff, 0xff, 0xff,  0xff, 0xff, 0x52, 0x54, 0,    0x12, 0x34, 0x56, 0x08, 0x06,
+          0,    1,    8,    0,     6,    4,    0,    1,    0x52, 0x54, 0,    0x12, 0x34, 0x56,
+          10,   0,    2,    asker, 0,    0,    0,    0,    0,    0,    10,   0,    2,    2});
 }
 
 Frame receive() {
@@ -159,7 +161,8 @@ TEST_CASE("new_packet builds an IPv4 reply") {
 }
 
 TEST_CASE("new_packet builds a TCP segment") {
-    Frame packet{1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 0x12, 0xff, 9, 9, 9, 9, 9, 9, 10, 0, 0, 1, 10, 0, 0, 2, 1, 0, '!'};
+    Frame packet{1, 2, 3, 4, 5,  6, 7, 8, 9,  10, 11, 12, 0x12, 0xff, 9,  9,
+                 9, 9, 9, 9, 10, 0, 0, 1, 10, 0,  0,  2,  1,    0,    '!'};
     packet.resize(512);
     REQUIRE(call(number::new_packet_tcp, 3, packet.data()) == ok);
     CHECK(Frame(&packet[0], &packet[16]) == Frame{2, 1, 4, 3, 8, 7, 6, 5, 12, 11, 10, 9, 0x50, 0x12, 4, 0});
@@ -203,7 +206,9 @@ TEST_CASE("the tunnel diverts and injects only what it routes") {
     CHECK(receive() == outgoing);
     CHECK(abi::net_stats()->tx_frames == sent);
 
-    const auto inject = [](const Frame& frame) { return call(number::tunnel_inject, 3, frame.data(), frame.size()); };
+    const auto inject = [](const Frame& frame) {
+        return call(number::tunnel_inject, 3, frame.data(), frame.size());
+    };
     const Frame incoming = ipv4({10, 9, 0, 7}, config.local, 6, tcp_header);
     CHECK(inject(incoming) == ok);
     CHECK(receive() == incoming);

@@ -8,7 +8,8 @@
 
 #include <r2/abi.hpp>
 
-/// The kernel without the wrappers' checks, which would keep from it the very calls that these tests are about.
+/// The kernel without the wrappers' checks, which would keep from it the very calls that these tests are
+/// about.
 namespace sim_test {
 
 namespace abi = r2::abi;
@@ -37,8 +38,9 @@ T by_level(T first, T second, T third) {
 
 inline void pause_for(Word milliseconds) {
     const Word end = abi::ticks() + milliseconds;
+    abi::sleep(
+        milliseconds); // Once only: the real kernel drops a frame if its tick finds this call's lock taken.
     while (abi::ticks() < end) {
-        abi::sleep(1);
     }
 }
 

@@ -69,8 +69,8 @@ void read_clock(Arguments /*arguments*/) {
     for (int i = 0; i < 3; ++i) {
         const auto time = abi::rtc_read();
         if (time) {
-            std::printf("%04d-%02d-%02dT%02d:%02d:%02d\n", time->year.get(), time->month, time->day, time->hours,
-                        time->minutes, time->seconds);
+            std::printf("%04d-%02d-%02dT%02d:%02d:%02d\n", time->year.get(), time->month, time->day,
+                        time->hours, time->minutes, time->seconds);
         } else {
             std::puts(abi::name_of(time.error()).data());
         }

@@ -8,7 +8,6 @@ namespace {
 void read_input(Arguments /*arguments*/) {
     volatile auto& mailbox = *reinterpret_cast<std::uint8_t*>(abi::regions::stacks.end - 0x1'0000);
     call(number::keyboard_subscribe, 1, &mailbox);
-    call(number::mouse_subscribe, 4, 0);
     show("ready", 1);
 
     std::array<std::uint8_t, 32> scancodes{};
@@ -16,6 +15,7 @@ void read_input(Arguments /*arguments*/) {
         call(number::keyboard_read, 3, &*std::ranges::find(scancodes, 0));
         return scancodes[5] != 0;
     });
+    call(number::mouse_subscribe, 4, 0); // After the movement, which must have waited for it.
     std::array<std::uint8_t, 15> packets{};
     const Word size = call(number::mouse_read, 5, packets.data());
 

@@ -3,6 +3,7 @@
 import subprocess
 
 import pytest
+
 import r2build
 
 PROGRAM = r2build.program("sim_scenarios")

@@ -1,12 +1,14 @@
 """Crash reports, the trace, injected errors and gdb."""
 
+import os
 import re
 import signal
 import subprocess
 
 import pytest
-import r2build
 from sim_scenarios import PROGRAM, assemble, run
+
+import r2build
 
 SOURCE = (r2build.SOURCE / "tests/runner/sim/scenarios.cpp").read_text().splitlines()
 CRASHING_LINE = next(number for number, line in enumerate(SOURCE, 1) if "The line that crashes" in line)
@@ -117,7 +119,10 @@ def test_injected_call_has_no_effect_and_is_marked(tmp_path):
 
 
 def test_injection_that_never_applied_is_reported():
-    assert "had no effect: the call was made 3 times" in run("clock", options=["--inject", "rtc_read=invalid_input@4"]).stderr
+    assert (
+        "had no effect: the call was made 3 times"
+        in run("clock", options=["--inject", "rtc_read=invalid_input@4"]).stderr
+    )
 
 
 @pytest.mark.parametrize(
@@ -137,19 +142,48 @@ def test_bad_injection_is_refused(rule, message):
     assert message in result.stderr
 
 
-def debug(commands, *words):
-    command = [r2build.R2RUN, "--gdb", PROGRAM, *words]
-    script = "".join(f"{line}\n" for line in commands)
-    return subprocess.run(command, input=script, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True, timeout=120).stdout
+def start_gdb(*words, level=3):
+    command = [r2build.R2RUN, "--abi", str(level), "--gdb", PROGRAM, *words]
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
+    return subprocess.Popen(command, text=True, start_new_session=True, **pipes)
 
 
-def test_gdb_stops_at_main_steps_over_calls_and_stops_at_the_crash():
-    commands = ["print argv[1]", "break crash", "continue", "next", "next", "next", "continue", "backtrace"]
-    output = debug(commands, "crash", "0")
+def finish_gdb(process, *commands):
+    output = process.communicate("".join(f"{command}\n" for command in commands), timeout=120)[0]
+    return process.returncode, output
+
+
+@pytest.mark.parametrize("level", [1, 3])
+def test_gdb_stops_at_main_steps_over_a_call_and_stops_at_the_crash(level):
+    steps = ["print argv[1]", "break crash", "continue", "next", "next", "continue", "backtrace", "continue"]
+    code, output = finish_gdb(start_gdb("crash", "0", level=level), *steps)
     assert re.search(r'\$1 = 0x\w+ "crash"', output)
-    assert "Breakpoint 2, " in output
-    assert re.search(rf"#0 .*inlined_store .*scenarios\.cpp:{CRASHING_LINE}\n.* in main \(", output, re.DOTALL)
+    assert re.search(
+        r"Breakpoint 1, .*call\(number::chdir.*\n\(gdb\) \d+\s+(path = |faulty)", output, re.DOTALL
+    )
+    assert re.search(r"received signal SIGSEGV.*#0 .*faulty.* in main \(", output, re.DOTALL)
+    assert code == 128 + signal.SIGSEGV
 
 
-def test_gdb_runs_a_program_to_its_end():
-    assert re.search(r"result=0\n.*exited normally", debug(["continue"], "call", "5", "20"), re.DOTALL)
+def test_gdb_reads_and_changes_the_program():
+    steps = ["print (int) strlen(argv[1])", "print $mxcsr", "print *(int*) 0"]
+    code, output = finish_gdb(
+        start_gdb("call", "0x1a", "0x500"), *steps, "set var argv[3][2] = '0'", "continue"
+    )
+    assert "$1 = 4" in output
+    assert "$2 = [ IM DM ZM OM UM PM ]" in output
+    assert "Cannot access memory at address 0x0" in output
+    assert re.search(rf"result={0xFC}\n.*exited normally", output, re.DOTALL)
+    assert code == 0
+
+
+def test_ctrl_c_stops_a_sleeping_program_in_gdb_and_leaving_gdb_ends_it():
+    process = start_gdb("input")
+    process.stdin.write("continue\n")
+    process.stdin.flush()
+    while "ready=1" not in (line := process.stdout.readline()):
+        assert line
+    os.killpg(process.pid, signal.SIGINT)
+    code, output = finish_gdb(process, "backtrace")
+    assert re.search(r"received signal SIGINT.*read_input", output, re.DOTALL)
+    assert code == 128 + signal.SIGKILL

@@ -42,6 +42,12 @@ def test_graphics_boot_shows_neither_text_nor_mode_13h(tmp_path):
         assert screenshot(scenario, tmp_path, options=["--graphics"]).getcolors() == [(1024 * 768, BLACK)]
 
 
+def test_planar_screenshot_is_refused(tmp_path):
+    result = run("call", "0x15", "0x12", options=["--screenshot", tmp_path / "a.png"])
+    assert result.returncode == 125
+    assert "planar" in result.stderr
+
+
 @on_each_level
 def test_keyboard_and_mouse(level, tmp_path):
     script = tmp_path / "input.txt"

@@ -3,8 +3,9 @@
 import resource
 
 import pytest
-import r2build
 from sim_scenarios import assemble, by_level, on_each_level, run, values
+
+import r2build
 
 NET = ["--net", "user"]
 EXIT_WITH_RSI = "xor eax, eax; int 0x7f"
@@ -13,16 +14,17 @@ EXIT_WITH_RSI = "xor eax, eax; int 0x7f"
 @on_each_level
 def test_foreign_program_starts_as_on_r2(level, tmp_path):
     """Prints its last argument, and exits with the number of the first check that fails, or else 42."""
+    stack_top = by_level(level, 0x8F0000, 0x870000, 0x980000)
     source = f"""
         or rax, rbx; or rax, rcx; or rax, rdx; or rax, rsi; or rax, rdi; or rax, rbp; or rax, r8; or rax, r15
         mov rbx, rax; mov r12, rsp
-        mov rdi, [rsp + 24]; mov rsi, -1 ; .if {level} > 1; mov esi, 4; .endif
+        mov rdi, [rsp + 24]; mov rsi, {by_level(level, -1, 4, 4)}
         mov eax, 0x10; int 0x7f
         mov esi, 1; test rbx, rbx; jnz done
         inc esi; cmp qword ptr [rsp], 3; jne done
         inc esi; cmp qword ptr [rsp + 32], 0; jne done
         inc esi; and r12, 15; cmp r12, 8; jne done
-        inc esi; mov rax, rsp; or rax, 0xff; cmp rax, {by_level(level, 0x8F0000, 0x870000, 0x980000) - 1}; jne done
+        inc esi; mov rax, rsp; or rax, 0xff; cmp rax, {stack_top - 1}; jne done
         mov esi, 42
         done: {EXIT_WITH_RSI}
     """
