@@ -12,7 +12,7 @@ def run(scenario, machine, folder, *steps):
 
 
 def test_keys_arrive_decoded(machine, tmp_path):
-    assert run("keys", machine, tmp_path, "type a?", "key ctrl+c", "key left", "key escape") == [
+    assert run("keys", machine, tmp_path, "type a?", "key ctrl+c", "key left", "down escape") == [
         "ready",
         "1e 97 shift=0 ctrl=0 down=1",
         "2a 0 shift=1 ctrl=0 down=1",

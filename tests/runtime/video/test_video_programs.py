@@ -99,7 +99,7 @@ def script(folder, *steps):
 
 
 def test_the_real_screen_shows_text_again(kernel, tmp_path):
-    steps = script(tmp_path, "expect ok", f"screenshot {tmp_path / 'text.png'}", "key escape")
+    steps = script(tmp_path, "expect ok", f"screenshot {tmp_path / 'text.png'}", "down escape")
     assert r2build.run(SCENARIOS, "linger", machine="kernel", options=steps).returncode == 0
     with Image.open(tmp_path / "text.png") as screen:
         assert screen.size == (720, 400)
