@@ -81,6 +81,18 @@ std::uint64_t number_after(const std::string& answer, std::string_view label, in
     return number;
 }
 
+bool send_input(Qmp& qmp, const json& events) {
+    try {
+        qmp.execute("input-send-event", {{"events", events}});
+        return true;
+    } catch (const std::runtime_error&) {
+        if (qmp.execute("query-status").at("running").get<bool>()) {
+            throw;
+        }
+        return false;
+    }
+}
+
 json typed(std::string_view type, json data) {
     return {{"type", type}, {"data", std::move(data)}};
 }
@@ -129,13 +141,13 @@ bool Machine::takes_input() {
     return (number_after(ask_monitor(*qmp_, "i /b 0x64"), "=") & output_buffer_full) == 0;
 }
 
-void Machine::play(const KeyEvent& key) {
+bool Machine::play(const KeyEvent& key) {
     const unsigned number = key.extended ? key.code | 0x80U : key.code;
     const json event = typed("key", {{"down", key.pressed}, {"key", typed("number", number)}});
-    qmp_->execute("input-send-event", {{"events", json::array({event})}});
+    return send_input(*qmp_, json::array({event}));
 }
 
-void Machine::play(const MouseEvent& mouse) {
+bool Machine::play(const MouseEvent& mouse) {
     json events = json::array({typed("rel", {{"axis", "x"}, {"value", mouse.right}}),
                                typed("rel", {{"axis", "y"}, {"value", mouse.down}})});
     unsigned bit = 1;
@@ -143,12 +155,13 @@ void Machine::play(const MouseEvent& mouse) {
         events.push_back(typed("btn", {{"button", button}, {"down", (mouse.buttons & bit) != 0}}));
         bit <<= 1U;
     }
-    qmp_->execute("input-send-event", {{"events", events}});
+    return send_input(*qmp_, events);
 }
 
-void Machine::play(const ScreenshotEvent& screenshot) {
+bool Machine::play(const ScreenshotEvent& screenshot) {
     qmp_->execute("screendump", {{"filename", scratch_.path()}, {"format", "png"}});
     write_file(screenshot.file, scratch_.read_from(0));
+    return true;
 }
 
 TextScreen Machine::text_screen() {

@@ -59,9 +59,12 @@ public:
 
     /// Whether the guest has taken every byte from the PS/2 controller, whose queue overflows silently.
     [[nodiscard]] bool takes_input();
-    void play(const KeyEvent& key);
-    void play(const MouseEvent& mouse);
-    void play(const ScreenshotEvent& screenshot);
+
+    /// Each returns false, having done nothing, if it needs a running machine and the guest has just paused
+    /// it.
+    bool play(const KeyEvent& key);
+    bool play(const MouseEvent& mouse);
+    bool play(const ScreenshotEvent& screenshot);
 
     [[nodiscard]] TextScreen text_screen();
 

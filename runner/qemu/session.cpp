@@ -179,10 +179,12 @@ void Session::pass_output_on() {
 }
 
 void Session::play_input() {
-    if (script_.deadline() <= Clock::now() && machine_.takes_input()) {
-        if (const auto event = script_.next(Clock::now())) {
-            std::visit([this](const auto& kind) { machine_.play(kind); }, *event);
-        }
+    if (!due_input_) {
+        due_input_ = script_.next(Clock::now());
+    }
+    const auto play = [this](const auto& event) { return machine_.play(event); };
+    if (due_input_ && machine_.takes_input() && std::visit(play, *due_input_)) {
+        due_input_.reset();
     }
 }
 

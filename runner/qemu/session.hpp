@@ -46,6 +46,7 @@ private:
     Clock::time_point deadline_;
     Clock::time_point next_look_;
     std::string unhandled_events_;
+    std::optional<InputEvent> due_input_;
     bool kept_picture_ = false;
     bool crash_seen_ = false;
 };

@@ -21,6 +21,10 @@ def probe(machine, *arguments, options=()):
     return r2build.run(PROBE, *arguments, machine=machine, options=options)
 
 
+def names_in(folder):
+    return sorted(path.name for path in folder.iterdir())
+
+
 @contextlib.contextmanager
 def started(words, **options):
     with subprocess.Popen(words, stdout=subprocess.PIPE, text=True, **options) as process:

@@ -7,9 +7,10 @@ import struct
 import subprocess
 
 import pytest
-from netns import HOST_ADDRESS, TAP, NetworkNamespace
 from PIL import Image
-from runner_probe import PATIENCE, REFUSED, TIMED_OUT, command, probe, started
+from runner_probe import PATIENCE, REFUSED, TIMED_OUT, command, names_in, probe, started
+
+from netns import HOST_ADDRESS, TAP, NetworkNamespace
 
 SECTOR = b"w" * 512
 
@@ -35,7 +36,7 @@ def test_floppy_holds_the_folder_and_nothing_else(machine, tmp_path):
     (tmp_path / "b.txt").write_text("b")
     (tmp_path / "init.rc").write_text("shutdown\n")
     assert probe(machine, "list", "/mnt/fat", options=["--floppy", tmp_path]).stdout == "B.TXT INIT.RC "
-    assert sorted(os.listdir(tmp_path)) == ["b.txt", "init.rc"]
+    assert names_in(tmp_path) == ["b.txt", "init.rc"]
 
 
 def test_changes_come_back(machine, tmp_path):
@@ -51,7 +52,7 @@ def test_changes_come_back(machine, tmp_path):
 
 def test_name_with_a_slash_stays_inside_the_folder(machine, tmp_path):
     probe(machine, "store", "SUB/X.TXT", options=["--floppy", tmp_path, "--solo"])
-    assert os.listdir(tmp_path) == ["SUB%2FX.TXT"]
+    assert names_in(tmp_path) == ["SUB%2FX.TXT"]
 
 
 def test_cd(machine, tmp_path):
@@ -76,7 +77,12 @@ def test_interrupt_saves_files(machine, tmp_path):
 
 @pytest.mark.parametrize(
     ("how", "number"),
-    [("opcode", signal.SIGILL), ("port", signal.SIGSEGV), ("divide", signal.SIGFPE), ("null", signal.SIGSEGV)],
+    [
+        ("opcode", signal.SIGILL),
+        ("port", signal.SIGSEGV),
+        ("divide", signal.SIGFPE),
+        ("null", signal.SIGSEGV),
+    ],
 )
 def test_crash(machine, how, number):
     result = probe(machine, "crash", how)
@@ -88,7 +94,9 @@ def test_keys_reach_the_program_and_not_the_shell(machine, tmp_path):
     floppy.mkdir()
     (floppy / "A").write_text("keep")
     script = tmp_path / "keys.txt"
-    script.write_text(f"expect ready\nline rm A\nkey left\ntype {'q' * 40}\nwait 300\nkey esc\n")
+    script.write_text(
+        f"expect ready\nline rm A\nkey left\ntype {'q' * 40}\nwait 300\nkey esc\ntype {'z' * 100}\n"
+    )
     result = probe(machine, "keys", options=["--input", script, "--floppy", floppy])
     typed = "13 93 32 b2 39 b9 2a 1e 9e aa 1c 9c e0 4b e0 cb " + "10 90 " * 40 + "01 81 "
     assert result.stdout == "ready\n" + typed
@@ -124,14 +132,14 @@ def test_serial_socket(machine, tmp_path, family):
         listener.bind(("127.0.0.1", 0) if family == socket.AF_INET else str(tmp_path / "s"))
         listener.listen()
         peer = f"tcp:{listener.getsockname()[1]}" if family == socket.AF_INET else tmp_path / "s"
-        with started(command(machine, "serial", options=["--serial", peer])) as r2run:
-            with listener.accept()[0] as line:
-                converse(r2run, line.recv, line.send)
+        words = command(machine, "serial", options=["--serial", peer])
+        with started(words) as r2run, listener.accept()[0] as line:
+            converse(r2run, line.recv, line.send)
 
 
 def test_serial_terminal(machine):
     ours, theirs = os.openpty()
-    with open(ours, "r+b", buffering=0) as line, open(theirs, "rb") as far_end:
+    with os.fdopen(ours, "r+b", buffering=0) as line, os.fdopen(theirs, "rb") as far_end:
         words = command(machine, "serial", options=["--serial", os.ttyname(theirs)])
         with started(words, pass_fds=[theirs]) as r2run:
             far_end.close()  # So that a read fails once r2run has ended.

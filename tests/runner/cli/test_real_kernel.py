@@ -6,9 +6,10 @@ import subprocess
 from pathlib import Path
 
 import pytest
+from runner_probe import PATIENCE, PROBE, REFUSED, TIMED_OUT, command, names_in, probe, started
+
 import r2build
 from netns import NetworkNamespace, wait_until
-from runner_probe import PATIENCE, PROBE, REFUSED, TIMED_OUT, command, probe, started
 
 pytestmark = pytest.mark.usefixtures("kernel")
 
@@ -48,7 +49,7 @@ def test_program_without_a_harness_is_seen_on_the_screen(tmp_path):
     result = r2build.run(foreign, "crash", "opcode", machine="kernel", options=["--floppy", floppy])
     assert result.stdout == ""  # With the flag unset, the program has used no debug port.
     assert "last words" in result.stderr
-    assert os.listdir(floppy) == []
+    assert names_in(floppy) == []
 
 
 def is_running(pid):
@@ -71,7 +72,7 @@ def test_nothing_is_left_behind(tmp_path, number):
         r2run.send_signal(number)
         assert r2run.wait(PATIENCE) == -number
     wait_until(lambda: not is_running(qemu), "QEMU to end")
-    assert os.listdir(tmp_path) == []
+    assert names_in(tmp_path) == []
 
 
 def test_gdb_stops_at_main():
@@ -85,7 +86,9 @@ def test_gdb_stops_at_main():
 
 
 def test_missing_qemu_is_named():
-    result = subprocess.run(command("kernel", "exit", "0"), env={"PATH": "/none"}, capture_output=True, text=True)
+    result = subprocess.run(
+        command("kernel", "exit", "0"), env={"PATH": "/none"}, capture_output=True, text=True
+    )
     assert result.returncode == REFUSED
     assert "package qemu-system-x86" in result.stderr
 

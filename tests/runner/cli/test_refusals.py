@@ -5,8 +5,9 @@ import struct
 import subprocess
 
 import pytest
-import r2build
 from runner_probe import PROBE, REFUSED
+
+import r2build
 
 BASE = 0x600000
 
@@ -14,11 +15,15 @@ BASE = 0x600000
 def elf(*, kind=2, machine=62, bits=2, entry=BASE, address=BASE, memory_size=2, segment=1):
     identity = struct.pack("<4sBBB9x", b"\x7fELF", bits, 1, 1)
     header = identity + struct.pack("<HHIQQQIHHH6x", kind, machine, 1, entry, 64, 0, 0, 64, 56, 1)
-    return header + struct.pack("<IIQQQQQQ", segment, 7, 120, address, address, 2, memory_size, 1) + b"\x0f\x0b"
+    return (
+        header + struct.pack("<IIQQQQQQ", segment, 7, 120, address, address, 2, memory_size, 1) + b"\x0f\x0b"
+    )
 
 
 def r2run(*words):
-    return subprocess.run([r2build.R2RUN, *words], capture_output=True, text=True, errors="replace", timeout=60)
+    return subprocess.run(
+        [r2build.R2RUN, *words], capture_output=True, text=True, errors="replace", timeout=60
+    )
 
 
 @pytest.mark.parametrize(

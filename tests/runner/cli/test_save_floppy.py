@@ -1,12 +1,12 @@
 """--save-floppy writes an image that other FAT tools accept."""
 
-import os
 import shutil
 import subprocess
 
 import pytest
+from runner_probe import PROBE, REFUSED, names_in
+
 import r2build
-from runner_probe import PROBE, REFUSED
 
 FILES = {"A.TXT": b"a", "EMPTY": b"", "SUB/DEEP/B.BIN": bytes(range(256)) * 1000}
 FILES |= {f"SUB/F{number}": b"%d" % number for number in range(40)}
@@ -49,14 +49,18 @@ def test_own_script_is_kept(folder):
 
 @pytest.mark.parametrize(
     ("name", "size", "cause"),
-    [("long-name.txt", 1, "not an 8.3 name"), ("big", 1_150_000, "do not fit"), ("app.elf", 1, "already has")],
+    [
+        ("long-name.txt", 1, "not an 8.3 name"),
+        ("big", 1_150_000, "do not fit"),
+        ("app.elf", 1, "already has"),
+    ],
 )
 def test_refusal_leaves_no_image(folder, name, size, cause):
     (folder / name).write_bytes(bytes(size))
     result = save("app.elf")
     assert result.returncode == REFUSED
     assert cause in result.stderr
-    assert sorted(os.listdir()) == ["app.elf", "files"]
+    assert names_in(folder.parent) == ["app.elf", "files"]
 
 
 def test_long_program_name_is_refused():

@@ -1,8 +1,9 @@
-"""The simulator's level 1 answers seeded call sequences as the real kernel does, and leaves the same files."""
+"""The simulator's level 1 answers seeded call sequences as the real kernel does, files included."""
 
 import itertools
 
 import pytest
+
 import r2build
 
 BOOTS = 8
@@ -32,7 +33,9 @@ def observe(machine, seed, scratch):
     program = r2build.program("call_sequences")
     result = r2build.run(program, str(seed), str(SEQUENCES_PER_BOOT), machine=machine, options=options)
     assert result.returncode == 0, result.stdout[-500:] + result.stderr
-    files = {str(path.relative_to(floppy)): path.is_file() and path.read_bytes() for path in floppy.rglob("*")}
+    files = {
+        str(path.relative_to(floppy)): path.is_file() and path.read_bytes() for path in floppy.rglob("*")
+    }
     return result.stdout.splitlines(), files
 
 

@@ -3,6 +3,7 @@
 import struct
 
 import pytest
+
 import r2build
 
 
