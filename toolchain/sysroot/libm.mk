@@ -1,7 +1,8 @@
 # Builds musl's mathematics alone. It replaces newlib's, which has no 80-bit long double and no true fma.
 # Run from musl's top folder, with CC and CFLAGS set.
 
-tuned := $(wildcard src/math/x86_64/*.[cs] src/fenv/x86_64/*.s)
+# The x87 version of remquol gets a wrong quotient under QEMU 7.2.
+tuned := $(filter-out %/remquol.c,$(wildcard src/math/x86_64/*.[cs] src/fenv/x86_64/*.s))
 replaced := $(addsuffix .c,$(subst /x86_64,,$(basename $(tuned))))
 portable := $(filter-out $(replaced),$(wildcard src/math/*.c src/complex/*.c src/fenv/*.c))
 objects := $(addsuffix .o,$(tuned) $(portable))

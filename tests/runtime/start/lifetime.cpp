@@ -89,7 +89,7 @@ int main(int argc, char** argv) {
     } else if (action == "full") {
         exhaust_heap();
     } else if (action == "wide") {
-        std::wcout << L"wide " << 12 << L' ';
+        std::wcout << L"wíde " << 12 << L' ';
     }
     return 3;
 }

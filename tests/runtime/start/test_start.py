@@ -18,7 +18,7 @@ def lifetime(machine, *args):
         ("alignment", f"misaligned by 0 {AFTER}", 3),
         ("deep", AFTER, 3),
         ("full", f"bad_alloc {AFTER}", 3),
-        ("wide", f"wide 12 {AFTER}", 3),
+        ("wide", f"wíde 12 {AFTER}", 3),
     ],
 )
 def test_order_of_construction_and_destruction(machine, action, output, status):

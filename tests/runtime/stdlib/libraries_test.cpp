@@ -5,6 +5,7 @@
 #include <nlohmann/json.hpp>
 
 #include <cwchar>
+#include <cwctype>
 #include <iomanip>
 #include <regex>
 #include <sstream>
@@ -42,6 +43,18 @@ TEST_CASE("wide streams format and parse") {
     CHECK(std::tie(number, word, real) == std::tuple(12, L"žluťoučký", 1.5));
     CHECK(std::to_wstring(2.5) == L"2.500000");
     CHECK(std::stold(L"1.0000000000000000001") > 1);
+}
+
+TEST_CASE("multibyte text is UTF-8") {
+    std::array<char, 32> narrow{};
+    std::snprintf(narrow.data(), narrow.size(), "é %ls %lc", L"žluť", static_cast<std::wint_t>(L'€'));
+    CHECK(std::string_view(narrow.data()) == "é žluť €");
+
+    std::array<wchar_t, 32> wide{};
+    CHECK(std::mbstowcs(wide.data(), narrow.data(), wide.size()) == 8);
+    CHECK(std::wstring_view(wide.data()) == L"é žluť €");
+    CHECK(std::mbstowcs(wide.data(), "\xff", wide.size()) == static_cast<std::size_t>(-1));
+    CHECK(std::towctrans(L'ž', std::wctrans("toupper")) == L'Ž');
 }
 
 TEST_CASE("nlohmann/json") {
