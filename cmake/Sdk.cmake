@@ -26,6 +26,7 @@ install(PROGRAMS toolchain/bin/r2gen TYPE BIN)
 install(DIRECTORY gen/r2gen DESTINATION share/r2/python PATTERN __pycache__ EXCLUDE)
 install(DIRECTORY generated/include/ runtime/include/ net/include/ TYPE INCLUDE)
 install(DIRECTORY abi starter DESTINATION share/r2)
+install(FILES ${R2_BUILD_DIR}/examples/abicheck.elf DESTINATION share/r2)
 install(SCRIPT ${R2_NESTED_DIR}/cmake_install.cmake)
 
 include(CMakePackageConfigHelpers)
@@ -36,9 +37,13 @@ install(FILES toolchain/cmake/r2-config.cmake toolchain/cmake/r2-generate-abi.cm
 
 install(FILES LICENSE DESTINATION share/doc/r2)
 install(DIRECTORY docs DESTINATION share/doc/r2)
-foreach(package IN ITEMS libfmt-dev nlohmann-json3-dev libcxxopts-dev catch2 fonts-spleen)
+install(DIRECTORY generated/docs DESTINATION share/doc/r2/generated)
+foreach(package IN ITEMS libfmt-dev nlohmann-json3-dev libcxxopts-dev catch2 fonts-spleen ca-certificates)
     install(FILES /usr/share/doc/${package}/copyright DESTINATION share/doc/r2/licences RENAME ${package}.txt)
 endforeach()
+install(FILES ${R2_CACHE_DIR}/sources/mbedtls/LICENSE DESTINATION share/doc/r2/licences RENAME mbedtls.txt)
+# Its notice heads the file.
+install(FILES ${R2_CACHE_DIR}/sources/h2o/deps/picohttpparser/picohttpparser.h DESTINATION share/doc/r2/licences)
 
 r2_forward_target(examples)
 r2_forward_target(sdk_libraries)
@@ -47,7 +52,7 @@ add_custom_target(sdk ALL
     COMMAND ${CMAKE_COMMAND} --install . --prefix ${R2_SDK_DIR} --component libraries
     COMMENT "Installing the SDK in ${R2_SDK_DIR}"
     USES_TERMINAL VERBATIM)
-add_dependencies(sdk sdk_libraries r2run)
+add_dependencies(sdk sdk_libraries r2run abicheck)
 
 set(CPACK_GENERATOR TGZ)
 set(CPACK_SOURCE_GENERATOR "")
