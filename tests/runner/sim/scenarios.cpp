@@ -105,7 +105,8 @@ int main(int argc, char** argv) {
     if (arguments.size() < 2) {
         return 2;
     }
-    for (const auto group : {std::span<const Scenario>(scenarios), process_scenarios(), device_scenarios()}) {
+    for (const auto group : {std::span<const Scenario>(scenarios), process_scenarios(), device_scenarios(),
+                             network_scenarios()}) {
         for (const Scenario& scenario : group) {
             if (scenario.name == arguments[1]) {
                 scenario.run(arguments.subspan(2));

@@ -18,6 +18,7 @@ struct Scenario {
 
 [[nodiscard]] std::span<const Scenario> process_scenarios();
 [[nodiscard]] std::span<const Scenario> device_scenarios();
+[[nodiscard]] std::span<const Scenario> network_scenarios();
 
 inline void show(const char* name, Word value) {
     std::printf("%s=%lu\n", name, value);

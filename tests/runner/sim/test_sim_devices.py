@@ -1,10 +1,12 @@
-"""The screen, input, the clock and the serial line."""
+"""The screen, input, the clock, the serial line and the network card."""
 
 import datetime
 import socket
 
 from PIL import Image
-from sim_scenarios import by_level, on_each_level, run
+from sim_scenarios import PROGRAM, by_level, on_each_level, run
+
+import r2build
 
 BLACK, WHITE, RED = (0, 0, 0), (255, 255, 255), (170, 0, 0)
 
@@ -70,3 +72,8 @@ def test_slip_goes_to_the_serial_line(tmp_path):
         assert run("slip", options=["--serial", tmp_path / "line"]).returncode == 0
         with listener.accept()[0] as line:
             assert line.recv(100) == b"\xc0\x45\0\0\x16" + bytes(16) + b"\xdb\xdc\xdb\xdd\xc0"
+
+
+def test_full_frame_at_the_end_of_the_ring_is_lost_on_level_1(machine):
+    result = r2build.run(PROGRAM, "ring", machine=machine, options=["--net", "user"])
+    assert result.stdout.split() == ["before=6", f"at_the_end={int(machine in ('abi2', 'abi3'))}", "after=1"]

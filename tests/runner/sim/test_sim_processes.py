@@ -54,6 +54,11 @@ def test_bound_port_goes_to_its_owner_and_the_rest_to_the_driver(level):
     assert values("route", level=level, options=NET) == expected | ({"bind": 0xFA} if level == 3 else {})
 
 
+def test_tunnel_passes_on_only_the_reply_that_a_probe_awaits():
+    result = run("tunnel")
+    assert (result.returncode, result.stdout) == (137, "claim=0\nreply_size=80\n")
+
+
 @on_each_level
 def test_loader_overwrites_its_caller_below_level_3(level):
     assert values("staging", level=level) == {"overwritten": by_level(level, 1, 1, 0)}
