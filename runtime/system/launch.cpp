@@ -1,4 +1,4 @@
-// Built without SSE, and with every call inlined. Between the loader's call and the repair,
+// Built without SSE, and with the calls inlined. Between the loader's call and the repair,
 // most of this program's code and data may hold the child's file; and after it, the child owns the SSE
 // registers.
 

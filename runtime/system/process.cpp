@@ -144,15 +144,25 @@ Result<std::vector<Info>> list() {
 }
 
 Result<Info> self() {
-    return retry_while_locked([]() -> Result<Info> {
+    // Level 1 lists the caller as blocked while a sleep is pending, and then as ready until it next changes
+    // tasks. It does that at every tick unless the caller alone can run: so after a tick, "ready" means the
+    // caller.
+    const Clock::time_point deadline = Clock::now() + std::chrono::seconds(1);
+    for (bool after_tick = false; Clock::now() < deadline; after_tick = true) {
         const auto table = R2_TRY(detail::read_task_table());
-        const auto running = std::ranges::find(table, abi::TaskStatus::running, &abi::TaskInfo::status);
-        if (running == table.end()) {
-            // On level 1 a sleep or an arriving frame changes the caller's state until its next turn.
-            return fail(abi::Error::busy);
+        auto caller = std::ranges::find(table, abi::TaskStatus::running, &abi::TaskInfo::status);
+        if (caller == table.end() && after_tick) {
+            caller = std::ranges::find(table, abi::TaskStatus::ready, &abi::TaskInfo::status);
         }
-        return describe_task(*running, table);
-    });
+        if (caller != table.end()) {
+            Info info = describe_task(*caller, table);
+            info.state = State::running;
+            return info;
+        }
+        for (const Clock::time_point tick = Clock::now(); Clock::now() == tick;) {
+        }
+    }
+    return fail(abi::Error::busy);
 }
 
 Result<std::string> command_line(Id id) {

@@ -8,7 +8,6 @@
 #include <cstdlib>
 #include <cstring>
 #include <r2/abi.hpp>
-#include <r2/clock.hpp>
 #include <random>
 #include <span>
 #include <vector>
@@ -241,7 +240,9 @@ private:
 
 int main(int /*argc*/, char** argv) {
     static Sequences sequences(static_cast<unsigned>(std::atoi(argv[1])));
-    r2::Clock::block_for(std::chrono::milliseconds(50)); // The tasks that --solo ended leave the table.
+    // The boot script's tasks leave the table. A sleep would change this program's listed state for a while.
+    for (const auto start = r2::abi::ticks(); r2::abi::ticks() < start + 200;) {
+    }
     for (int left = std::atoi(argv[2]); left > 0; --left) {
         std::puts("sequence");
         sequences.run_one();

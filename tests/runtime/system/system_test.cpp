@@ -73,12 +73,12 @@ TEST_CASE("the user is set, or the call fails", "[common]") {
     CHECK(r2::system::info().value().user == (can ? "guest" : "root"));
 }
 
-TEST_CASE("the list holds the kernel's tasks and this program", "[common]") {
+TEST_CASE("the list holds the kernel's tasks and this program", "[common][solo]") {
     const auto tasks = process::list().value();
     CHECK(tasks.front().is_kernel);
     CHECK(tasks.front().id == 0U);
 
-    r2::Clock::block_for(1ms); // Level 1 may now list the caller as blocked.
+    r2::Clock::block_for(200ms); // Level 1 may now list the caller as blocked.
     const auto me = process::self().value();
     CHECK(me.name == "SYSTEM_T.ELF");
     CHECK(me.state == process::State::running);

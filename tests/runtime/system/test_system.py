@@ -28,8 +28,10 @@ def floppy(tmp_path):
     return tmp_path
 
 
-def run(tag, machine, floppy):
-    result = r2build.run(r2build.program("system_test"), tag, machine=machine, options=["--floppy", floppy])
+def run(tag, machine, floppy, *options):
+    result = r2build.run(
+        r2build.program("system_test"), tag, machine=machine, options=["--floppy", floppy, *options]
+    )
     assert result.returncode == 0, result.stdout + result.stderr
     return result.stdout
 
@@ -41,6 +43,11 @@ def test_common(machine, floppy):
 @pytest.mark.parametrize("machine", ["abi1", "kernel"], indirect=True)
 def test_launches_run_out(machine, floppy):
     assert "All tests passed" in run("[exhaust]", machine, floppy)
+
+
+@pytest.mark.parametrize("machine", ["abi1", "kernel"], indirect=True)
+def test_program_that_is_alone_finds_itself(machine, floppy):
+    assert "All tests passed" in run("[solo]", machine, floppy, "--solo")
 
 
 def test_crash(machine, floppy):
