@@ -1,6 +1,6 @@
 """HTTP and HTTPS against nginx over TAP, at level 3 of the simulator, timed from the host. And their size.
 
-No other TLS client runs on r2, so the peer is curl with OpenSSL on the host, over loopback, with the same suite.
+The handshake's peer is curl with OpenSSL on the host, over loopback, with the same cipher suite.
 """
 
 import subprocess

@@ -12,6 +12,7 @@ ErrorDescription describe(Error error) {
     case Error::invalid_method: return {"invalid HTTP method", invalid_argument};
     case Error::invalid_header:
         return {"a header holds a line break or another forbidden character", invalid_argument};
+    case Error::invalid_status: return {"a reply's status must be from 200 to 599", invalid_argument};
     case Error::tls_not_linked:
         return {"https needs TLS: include <r2/net/tls.hpp> or link r2::tls", protocol_not_supported};
     case Error::no_response: return {"the connection closed without an answer", connection_aborted};

@@ -85,6 +85,8 @@ Result<bool> HeadCollector::feed(std::string_view& input) {
                 return true;
             }
             text_.clear(); // Blank lines before a message are ignored (RFC 9112, 2.2).
+        } else if (line_start_ == 0 && !text_.contains("HTTP/1.")) {
+            return fail(Error::malformed_head); // Another protocol may never send the blank line.
         }
         line_start_ = text_.size();
     }

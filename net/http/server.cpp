@@ -19,11 +19,36 @@ namespace {
 constexpr std::size_t max_head_size = 16 * 1024;
 constexpr auto linger_time = std::chrono::seconds(2);
 
-void report(std::string_view reason) {
-    std::string line;
-    append(line, {"http: a handler failed: ", reason, "\n"});
-    static_cast<void>(std::fputs(line.c_str(), stderr));
+/// Needs no heap, since a full one may be the reason.
+void report(const char* reason) noexcept {
+    for (const char* piece : {"http: a handler failed: ", reason, "\n"}) {
+        static_cast<void>(std::fputs(piece, stderr));
+    }
 }
+
+void report_exception() noexcept {
+    try {
+        throw;
+    } catch (const std::exception& exception) {
+        report(exception.what());
+    } catch (...) {
+        report("an unknown exception");
+    }
+}
+
+/// Lists a client as silent for as long as it exists.
+class Silence {
+public:
+    Silence(Service& service, net::Stream& stream)
+        : service_(&service), entry_(service.silent.insert(service.silent.end(), {&stream, now()})) {}
+    Silence(const Silence&) = delete;
+    Silence& operator=(const Silence&) = delete;
+    ~Silence() { service_->silent.erase(entry_); }
+
+private:
+    Service* service_;
+    std::list<Service::SilentClient>::iterator entry_;
+};
 
 std::string current_date() {
     const std::time_t now = std::time(nullptr);
@@ -60,14 +85,13 @@ task<> close_gently(net::Stream& stream) {
 /// One request and its reply.
 class Exchange {
 public:
-    Exchange(const Service& service, Connection& connection) noexcept
+    Exchange(Service& service, Connection& connection) noexcept
         : service_(&service), connection_(&connection), request_(connection) {}
 
     enum class Outcome : unsigned char { keep_alive, close, broken };
 
     task<Outcome> run() {
-        const Result<std::string> text =
-            co_await with_timeout(service_->options.head_timeout, connection_->read_head(max_head_size));
+        const Result<std::string> text = co_await with_timeout(service_->options.head_timeout, read_head());
         const Result<> understood = text ? read_request(*text) : fail(text.error());
         if (understood) {
             co_return co_await send(co_await ask_handler());
@@ -79,6 +103,11 @@ public:
     }
 
 private:
+    task<Result<std::string>> read_head() {
+        const Silence silence(*service_, connection_->stream());
+        co_return co_await connection_->read_head(max_head_size);
+    }
+
     Result<> read_request(std::string_view text) {
         Result<ParsedRequest> head = parse_request(text);
         if (!head) {
@@ -103,8 +132,8 @@ private:
     task<Reply> ask_handler() {
         try {
             co_return co_await service_->handler(request_);
-        } catch (const std::exception& exception) {
-            report(exception.what());
+        } catch (...) {
+            report_exception();
         }
         co_return Reply(500);
     }
@@ -119,7 +148,7 @@ private:
 
     Result<std::string> format_head(Reply& reply) {
         if (reply.status < 200 || reply.status > 599) {
-            return fail(std::errc::invalid_argument);
+            return fail(Error::invalid_status);
         }
         // A full server lets clients go after each reply, so that those who wait get a turn. The source of a
         // streamed reply may yet read the request's body.
@@ -142,7 +171,7 @@ private:
     task<Outcome> send(Reply reply) {
         Result<std::string> head = format_head(reply);
         if (!head) {
-            report(head.error().message());
+            report(head.error().message().c_str());
             co_return co_await send(Reply(500));
         }
         const Framing::Kind kind = framing_of(reply).kind;
@@ -156,7 +185,7 @@ private:
         co_return keep_alive_ && connection_->skip_body() ? Outcome::keep_alive : Outcome::close;
     }
 
-    const Service* service_;
+    Service* service_;
     Connection* connection_;
     IncomingRequest request_;
     bool is_head_ = false;
@@ -164,7 +193,7 @@ private:
     bool keep_alive_ = false;
 };
 
-task<> serve_client(const Service& service, std::unique_ptr<net::Stream> stream,
+task<> serve_client(Service& service, std::unique_ptr<net::Stream> stream,
                     [[maybe_unused]] Semaphore::Permit place) {
     Connection connection(std::move(stream), service.options.timeout);
     auto outcome = Exchange::Outcome::keep_alive;
@@ -173,8 +202,8 @@ task<> serve_client(const Service& service, std::unique_ptr<net::Stream> stream,
             Exchange exchange(service, connection);
             outcome = co_await exchange.run();
         }
-    } catch (const std::exception& exception) { // From a body's source, or a full heap.
-        report(exception.what());
+    } catch (...) { // From a body's source, or a full heap.
+        report_exception();
         outcome = Exchange::Outcome::broken;
     }
     if (outcome == Exchange::Outcome::close) {
@@ -187,7 +216,7 @@ task<> serve_client(const Service& service, std::unique_ptr<net::Stream> stream,
 } // namespace detail
 
 task<> serve_connection(std::unique_ptr<net::Stream> stream, Handler handler, ServerOptions options) {
-    const detail::Service service(std::move(handler), options);
+    detail::Service service(std::move(handler), options);
     co_await detail::serve_client(service, std::move(stream), {});
 }
 

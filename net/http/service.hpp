@@ -1,5 +1,7 @@
 #pragma once
 
+#include <list>
+
 #include <r2/net/http/server.hpp>
 #include <r2/task/sync.hpp>
 
@@ -13,9 +15,17 @@ struct Service {
     Handler handler;
     ServerOptions options;
     Semaphore places;
+
+    struct SilentClient {
+        net::Stream* stream;
+        Clock::time_point since;
+    };
+
+    /// The clients whose next request has not arrived, the longest wait first.
+    std::list<SilentClient> silent;
 };
 
 /// Serves one client, and holds its place meanwhile.
-task<> serve_client(const Service& service, std::unique_ptr<net::Stream> stream, Semaphore::Permit place);
+task<> serve_client(Service& service, std::unique_ptr<net::Stream> stream, Semaphore::Permit place);
 
 } // namespace r2::http::detail

@@ -20,3 +20,7 @@ http::Connector connector(Roots roots) {
 }
 
 } // namespace r2::tls
+
+extern "C" const r2::http::detail::Connect r2_tls_connect = [](const r2::http::Url& url) {
+    return r2::tls::connect(url, r2::tls::Roots::system());
+};

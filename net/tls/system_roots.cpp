@@ -15,8 +15,3 @@ extern "C" [[gnu::visibility("hidden")]] const char r2_tls_roots_end[];
 r2::tls::Roots r2::tls::Roots::system() noexcept {
     return {std::string_view(&r2_tls_roots_start[0], &r2_tls_roots_end[0]), nullptr};
 }
-
-extern "C" const r2::http::detail::Handshake r2_tls_connect = [](std::unique_ptr<r2::net::Stream> transport,
-                                                                 std::string host) {
-    return r2::tls::handshake(std::move(transport), std::move(host));
-};

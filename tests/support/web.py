@@ -1,6 +1,6 @@
 """Real peers for HTTP and TLS tests: a certificate authority, nginx, and servers that misbehave.
 
-Each takes listening sockets that the caller has bound, so no port is guessed and nothing has to be waited for.
+Each takes listening sockets that the caller has bound, so no port is guessed and nothing is waited for.
 """
 
 import contextlib

@@ -141,7 +141,7 @@ TEST_CASE("a malformed response names its fault") {
         return all;
     };
     const std::vector<std::pair<std::string, Error>> cases = {
-        {"SSH-2.0-OpenSSH\r\n\r\n", Error::malformed_head},
+        {"SSH-2.0-OpenSSH\r\n", Error::malformed_head},
         {"HTTP/1.1 099 Low\r\n\r\n", Error::malformed_head},
         {head + "Name : x\r\n\r\n", Error::malformed_head},
         {head + "A: b\rC: d\r\n\r\n", Error::malformed_head},

@@ -118,7 +118,7 @@ TEST_CASE("a body that the handler ignores is never read as a request") {
 
 TEST_CASE("a bad request gets its status, and the connection closes") {
     const auto [text, status] = GENERATE(table<std::string, std::string>({
-        {"nonsense\r\n\r\n", "400"},
+        {"nonsense\r\n", "400"},
         {"GET / HTTP/1.1\r\n\r\n", "400"},
         {"GET / HTTP/2.0\r\nHost: a\r\n\r\n", "400"},
         {request("GET /", "Host: b\r\n"), "400"},
@@ -247,4 +247,9 @@ TEST_CASE("the blocking calls reach a server over TCP") {
         CHECK(run(job.join()).value().body == "abcde");
     }
     CHECK(now() - start < ServerOptions().head_timeout);
+
+    // Nor may clients that never say anything.
+    const std::array silent = {net::connect("127.0.0.1", 80).value(), net::connect("127.0.0.1", 80).value(),
+                               net::connect("127.0.0.1", 80).value()};
+    CHECK(http::send(Request("GET", "http://127.0.0.1/"), {.timeout = 5s}).value().ok());
 }

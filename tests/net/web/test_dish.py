@@ -18,7 +18,7 @@ CROWD = 6
 
 @pytest.fixture
 def server():
-    """Answers /status/N with N, /crowd once CROWD requests wait, and /list with its `list`. Keeps all requests."""
+    """Answers /status/N with N, /crowd once CROWD requests wait, and /list with its `list`."""
     state = SimpleNamespace(requests={}, list=b"")
     crowd = threading.Barrier(CROWD)
 
@@ -79,7 +79,8 @@ def test_every_kind_of_check_and_report(dish, server, machine):
         server.list = json.dumps({"sockets": sockets}).encode()
         config = (
             f"\ufeff# Reports\r\nupdateURL = {server.url}/api\r\nwebhookURL = {server.url}/hook\r\n"
-            f"target = {server.url}/\r\nname = overridden\r\nhname = X-Key\r\nhvalue = a secret\r\ntimeout = 60"
+            f"target = {server.url}/\r\nname = overridden\r\nhname = X-Key\r\nhvalue = a secret\r\n"
+            "timeout = 60"
         )
         result = dish(
             "-config", "DISH.CFG", "-name", "a/b", f"{server.url}/list", config=config, machine=machine

@@ -12,8 +12,8 @@
 #include <r2/net/http/client.hpp>
 #include <r2/net/stream.hpp>
 
-/// `tls::handshake` with the system's roots. `http::connect` refers to it weakly, to see if TLS is linked.
-extern "C" const r2::http::detail::Handshake r2_tls_connect;
+/// Connects with the system's roots. `http::connect` refers to it weakly, to see if TLS is linked.
+extern "C" const r2::http::detail::Connect r2_tls_connect;
 
 namespace r2::tls {
 

@@ -8,6 +8,7 @@
 #include <optional>
 #include <span>
 #include <string>
+#include <string_view>
 #include <utility>
 
 #include <r2/clock.hpp>
@@ -64,8 +65,7 @@ struct ClientOptions {
 
 namespace detail {
 
-using Handshake = task<Result<std::unique_ptr<net::Stream>>> (*)(std::unique_ptr<net::Stream>,
-                                                                 std::string host);
+using Connect = decltype(&connect);
 
 class Pool;
 class PooledConnection;

@@ -13,6 +13,7 @@ enum class Error : unsigned char {
     unsupported_scheme,
     invalid_method,
     invalid_header,
+    invalid_status,
     tls_not_linked,
 
     no_response,
