@@ -16,7 +16,7 @@ include("${CMAKE_CURRENT_LIST_DIR}/r2-generate-abi.cmake")
 
 if(NOT TARGET r2::abi)
     add_library(r2::abi INTERFACE IMPORTED)
-    target_compile_features(r2::abi INTERFACE $<$<COMPILE_LANGUAGE:CXX>:cxx_std_23>)
+    target_compile_features(r2::abi INTERFACE cxx_std_23)
 endif()
 
 # The drivers know every header and library already. Editors learn the folders from these flags.
