@@ -3,9 +3,6 @@
 #include <algorithm>
 #include <cstdlib>
 
-#include <r2/task/select.hpp>
-#include <r2/task/time.hpp>
-
 #include "link/platform.hpp"
 #include "socket/attached.hpp"
 
@@ -61,27 +58,10 @@ SharedEngine Engine::oldest() {
     return engine != nullptr ? engine->shared_from_this() : nullptr;
 }
 
-task<Result<>> Engine::ready() {
-    const auto deadline = r2::deadline_after(options_.timeout);
-    while (const Running* const parts = running()) {
-        if (options_.link == LinkType::loopback || !parts->addressing.settings().address.is_unspecified()) {
-            co_return {};
-        }
-        if (r2::now() >= deadline) {
-            co_return fail(Error::no_address);
-        }
-        co_await r2::select(changed_.wait(), r2::sleep_until(deadline));
-    }
-    co_return fail(Error::network_down);
-}
-
-task<Result<>> Engine::close() {
-    begin_closing();
-    self_.reset();
-    while (running_) {
-        co_await changed_.wait();
-    }
-    co_return closed_;
+bool Engine::awaits_address() noexcept {
+    const Running* const parts = running();
+    return parts != nullptr && options_.link != LinkType::loopback &&
+           parts->addressing.settings().address.is_unspecified();
 }
 
 Clock::time_point Engine::poll(Clock::time_point time) {
@@ -168,6 +148,7 @@ void Engine::begin_closing() {
     const Time now = current_time();
     closing_ = Closing{now + options_.linger, now + options_.linger * max_lingers};
     std::ranges::for_each(attachments_, &Attachment::begin_closing);
+    self_.reset();
 }
 
 void Engine::finish_closing(Running& running) {
@@ -203,7 +184,6 @@ void Engine::close_all() {
     while (first_ != nullptr) {
         const SharedEngine engine = first_->shared_from_this();
         engine->close_now();
-        engine->self_.reset();
     }
 }
 

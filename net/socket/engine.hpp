@@ -46,16 +46,24 @@ public:
 
     [[nodiscard]] Result<> start(std::unique_ptr<Link> link);
 
+    [[nodiscard]] static const SharedEngine& of(const net::Stack& stack) noexcept { return stack.engine_; }
+
     /// The engine that has been open longest, or null.
     [[nodiscard]] static SharedEngine oldest();
 
-    /// Waits for an address, for as long as the options say.
-    task<Result<>> ready();
+    [[nodiscard]] bool awaits_address() noexcept;
 
-    /// Stays open without a handle, until `close` or exit.
+    /// Stays open without a handle, until `begin_closing` or exit.
     void keep_open() { self_ = shared_from_this(); }
 
-    task<Result<>> close();
+    /// The caller must hold the engine, or be destroying it.
+    void begin_closing();
+
+    /// Once closing has ended: whether all that was written has been acknowledged.
+    [[nodiscard]] const std::optional<Result<>>& closed() const noexcept { return closed_; }
+
+    /// Notified when the settings have changed, and when closing has ended.
+    [[nodiscard]] WaitList& changed() noexcept { return changed_; }
 
     /// Null once closing has begun.
     [[nodiscard]] Running* running() noexcept { return running_ && !closing_ ? &*running_ : nullptr; }
@@ -78,7 +86,6 @@ private:
     [[nodiscard]] bool receive_frames(Running& running, Time now);
     [[nodiscard]] Time release_ports(Running& running, Time now);
     [[nodiscard]] bool is_drained(const Running& running) const;
-    void begin_closing();
     void finish_closing(Running& running);
     void close_now();
 
@@ -90,10 +97,10 @@ private:
     Link* link_ = nullptr;
     std::optional<Running> running_;
     std::optional<Closing> closing_;
-    Result<> closed_;
+    std::optional<Result<>> closed_;
     Time next_port_check_{};
     std::list<Attachment*> attachments_;
-    WaitList changed_; ///< The settings have, or the stack has closed.
+    WaitList changed_;
     SharedEngine self_;
 };
 

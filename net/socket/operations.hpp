@@ -8,7 +8,8 @@
 
 namespace r2::net::detail {
 
-task<Result<TcpStream>> connect(SharedEngine engine, Endpoint remote, TcpOptions options);
+task<Result<TcpStream>> connect(SharedEngine engine, Endpoint remote, TcpOptions options,
+                                Clock::time_point deadline = r2::never);
 
 /// At least one address, for a name or a dotted address.
 task<Result<dns::Answer>> resolve(SharedEngine engine, std::string host);

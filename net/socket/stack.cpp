@@ -1,5 +1,8 @@
 #include <r2/net/stack.hpp>
 
+#include <r2/task/select.hpp>
+#include <r2/task/time.hpp>
+
 #include "link/platform.hpp"
 #include "socket/engine.hpp"
 
@@ -43,44 +46,55 @@ Result<SharedEngine> start_engine(std::unique_ptr<Link> link, const StackOptions
     return engine;
 }
 
-task<Result<Stack>> once_ready(Result<SharedEngine> engine) {
-    if (!engine) {
-        co_return fail(engine.error());
+/// Starts an engine as `start_engine` does, or with `share` takes one that is open, and waits for its
+/// address.
+task<Result<Stack>> open_stack(std::unique_ptr<Link> link, StackOptions options, bool share) {
+    SharedEngine engine = share ? Engine::oldest() : nullptr;
+    const bool is_new = engine == nullptr;
+    if (is_new) {
+        auto started = start_engine(std::move(link), options);
+        if (!started) {
+            co_return fail(started.error());
+        }
+        engine = std::move(*started);
     }
-    if (const auto ready = co_await (*engine)->ready(); !ready) {
-        co_return fail(ready.error());
+    const auto deadline = deadline_after(options.timeout);
+    while (engine->awaits_address()) {
+        if (r2::now() >= deadline) {
+            co_return fail(Error::no_address);
+        }
+        co_await select(engine->changed().wait(), sleep_until(deadline));
     }
-    co_return Stack(std::move(*engine));
+    if (share && is_new) {
+        engine->keep_open();
+    }
+    co_return Stack(std::move(engine));
 }
 
-task<Result<>> close_engine(SharedEngine engine) {
-    co_return co_await engine->close();
+task<Result<>> close_stack(SharedEngine engine) {
+    engine->begin_closing();
+    while (!engine->closed()) {
+        co_await engine->changed().wait();
+    }
+    co_return *engine->closed();
 }
 
 } // namespace
 
 task<Result<Stack>> Stack::open(StackOptions options) {
-    return open(nullptr, options);
+    return open_stack(nullptr, options, false);
 }
 
 task<Result<Stack>> Stack::open(std::unique_ptr<Link> link, StackOptions options) {
-    auto opening = once_ready(start_engine(std::move(link), options));
-    co_return co_await std::move(opening);
+    return open_stack(std::move(link), options, false);
 }
 
 task<Result<Stack>> Stack::shared() {
-    SharedEngine existing = Engine::oldest();
-    const bool is_new = existing == nullptr;
-    auto opening = is_new ? open() : once_ready(std::move(existing));
-    auto stack = co_await std::move(opening);
-    if (stack && is_new) {
-        stack->engine_->keep_open();
-    }
-    co_return stack;
+    return open_stack(nullptr, {}, true);
 }
 
 task<Result<>> Stack::close() const {
-    return close_engine(engine_);
+    return close_stack(engine_);
 }
 
 Settings Stack::settings() const noexcept {

@@ -1,5 +1,6 @@
 #include <r2/net/tcp_stream.hpp>
 
+#include <r2/task/select.hpp>
 #include <r2/task/time.hpp>
 
 #include "socket/attached.hpp"
@@ -15,29 +16,28 @@ using detail::SharedEngine;
 // One address that stays silent must leave time for the host's others.
 constexpr std::chrono::milliseconds patience_per_address = 5s;
 
+/// Without an `engine`, it uses the shared stack's.
 task<Result<TcpStream>> connect_to_host(SharedEngine engine, std::string host, std::uint16_t port,
                                         TcpOptions options) {
+    if (engine == nullptr) {
+        const auto shared = co_await Stack::shared();
+        if (!shared) {
+            co_return fail(shared.error());
+        }
+        engine = detail::Engine::of(*shared);
+    }
     const auto answer = co_await detail::resolve(engine, std::move(host));
     if (!answer) {
         co_return fail(answer.error());
     }
     for (auto addresses = answer->addresses();; addresses = addresses.subspan(1)) {
         const bool is_last = addresses.size() == 1;
-        auto attempt = detail::connect(engine, {addresses.front(), port}, options);
-        auto stream = co_await with_deadline(is_last ? r2::never : deadline_after(patience_per_address),
-                                             std::move(attempt));
+        const auto deadline = is_last ? r2::never : r2::now() + patience_per_address;
+        auto stream = co_await detail::connect(engine, {addresses.front(), port}, options, deadline);
         if (stream || is_last) {
             co_return stream;
         }
     }
-}
-
-task<Result<TcpStream>> connect_on_shared_stack(std::string host, std::uint16_t port, TcpOptions options) {
-    const auto stack = co_await Stack::shared();
-    if (!stack) {
-        co_return fail(stack.error());
-    }
-    co_return co_await stack->connect(host, port, options);
 }
 
 /// Applies `transfer` to what is left of `bytes` until nothing is.
@@ -57,7 +57,8 @@ task<Result<>> transfer_all(Attached<TcpSocket>& state, Bytes bytes, Transfer tr
 
 } // namespace
 
-task<Result<TcpStream>> detail::connect(SharedEngine engine, Endpoint remote, TcpOptions options) {
+task<Result<TcpStream>> detail::connect(SharedEngine engine, Endpoint remote, TcpOptions options,
+                                        Clock::time_point deadline) {
     Engine::Running* const running = engine->running();
     if (running == nullptr) {
         co_return fail(Error::network_down);
@@ -68,7 +69,10 @@ task<Result<TcpStream>> detail::connect(SharedEngine engine, Endpoint remote, Tc
     }
     auto state = std::make_unique<Attached<TcpSocket>>(std::move(engine), std::move(*socket));
     while (would_block(state->socket().connected())) {
-        co_await state->changed().wait();
+        if (r2::now() >= deadline) {
+            co_return fail(Error::timed_out);
+        }
+        co_await select(state->changed().wait(), sleep_until(deadline));
     }
     if (const auto connected = state->socket().connected(); !connected) {
         co_return fail(connected.error());
@@ -94,7 +98,7 @@ Result<TcpListener> Stack::listen(std::uint16_t port, const TcpOptions& options,
 }
 
 task<Result<TcpStream>> TcpStream::connect(std::string_view host, std::uint16_t port, TcpOptions options) {
-    return connect_on_shared_stack(std::string(host), port, options);
+    return connect_to_host(nullptr, std::string(host), port, options);
 }
 
 TcpStream::TcpStream(std::unique_ptr<Attached<TcpSocket>> state) noexcept : state_(std::move(state)) {}

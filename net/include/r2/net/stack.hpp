@@ -122,6 +122,8 @@ public:
     [[nodiscard]] bool is_driver() const noexcept;
 
 private:
+    friend detail::Engine;
+
     std::shared_ptr<detail::Engine> engine_;
 };
 
