@@ -195,6 +195,33 @@ void start_other_driver() {
     }
 }
 
+void start_other_server() {
+    std::ignore = must(r2::process::start("DRIVER", {"server"}));
+    while (abi::net_status().value().n_ports == 0) {
+        r2::Clock::block_for(10ms);
+    }
+}
+
+/// Serves a second copy of this program, which finds this one as the driver.
+void host_a_guest() {
+    auto listener = must(stack->listen(our_port));
+    const auto child = must(r2::process::start("STEPS", {"open,echo,visit"}));
+    const auto server = r2::spawn(echo_once(listener));
+    r2::println("guest exited: {}", must(r2::run(child.wait())) == r2::process::Ending::exited);
+}
+
+void visit_the_driver() {
+    r2::println("visit: {}", r2::run(echoes({net::Ipv4Address::loopback(), our_port}, transfer_size)));
+}
+
+/// What is allocated after this lies on the kernel's heap, where level 1 refuses to read a frame.
+void fill_private_memory() {
+    for (const std::size_t size : {4096, 64}) {
+        while (!abi::has_heap_pointers() && abi::accepts(std::calloc(1, size), size)) {
+        }
+    }
+}
+
 struct Step {
     std::string_view name;
     void (*run)();
@@ -202,6 +229,10 @@ struct Step {
 
 constexpr auto steps = std::to_array<Step>({
     {"other-driver", start_other_driver},
+    {"other-server", start_other_server},
+    {"host-guest", host_a_guest},
+    {"visit", visit_the_driver},
+    {"fill", fill_private_memory},
     {"register", [] { abi::net_register().value(); }},
     {"static", [] { options.address = guest; }},
     {"dns", [] { options.name_server = host; }},

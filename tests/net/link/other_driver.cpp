@@ -1,4 +1,5 @@
-// Stands in for the system's network driver: registers, stores its settings and answers ARP.
+// Stands in for the system's network driver: registers, stores its settings and answers ARP. With an
+// argument, it is a server that binds a port and never answers.
 //
 // It runs beside a program under test, so it is built without SSE registers and calls no library.
 
@@ -15,6 +16,7 @@ using Frame = std::array<std::byte, abi::receive_buffer_size>;
 
 constexpr std::array<std::uint8_t, 4> own_address{10, 3, 4, 2};
 constexpr std::array<std::uint8_t, 4> host_address{10, 3, 4, 1};
+constexpr std::uint16_t server_port = 8001;
 constexpr std::size_t arp_frame_size = 42;
 
 constinit Frame request{};
@@ -52,7 +54,13 @@ void answer_arp(const std::array<std::uint8_t, 6>& mac) {
 
 } // namespace
 
-int main() {
+int main(int argc, char** /*argv*/) {
+    if (argc > 1) {
+        std::ignore = abi::net_bind_port(server_port);
+        while (true) {
+            std::ignore = abi::receive_wait(request);
+        }
+    }
     static constinit abi::SysInfo info = [] {
         abi::SysInfo with_address{};
         with_address.ip_addr = own_address;

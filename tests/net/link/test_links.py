@@ -1,7 +1,9 @@
 """Both links and both driver roles, on every machine, against Linux's TCP and dnsmasq."""
 
 import contextlib
+import itertools
 import queue
+import select
 import shutil
 import socket
 import subprocess
@@ -15,7 +17,7 @@ import r2build
 from netns import GUEST_ADDRESS, HOST_ADDRESS, PATIENCE, TAP, NetworkNamespace, wait_until
 
 STEPS = r2build.program("net_steps")
-ECHO_PORT, SINK_PORT, SOURCE_PORT, GUEST_PORT = 7, 9, 19, 8000
+ECHO_PORT, SINK_PORT, SOURCE_PORT, GUEST_PORT, OTHER_SERVERS_PORT = 7, 9, 19, 8000, 8001
 DOWNLOAD_SIZE = 30_000
 
 ONLY_TCP = "another program is the network driver, so only TCP works"
@@ -42,16 +44,6 @@ def read_all(connection):
     return b"".join(iter(lambda: connection.recv(65536), b""))
 
 
-def in_background(function, *arguments):
-    """Runs until it is done or its socket is closed."""
-
-    def run():
-        with contextlib.suppress(OSError):
-            function(*arguments)
-
-    threading.Thread(target=run, daemon=True).start()
-
-
 class Lab:
     """A private network with the services that net_steps expects."""
 
@@ -65,30 +57,41 @@ class Lab:
         self.serve(SOURCE_PORT, lambda connection: connection.sendall(pattern(DOWNLOAD_SIZE)))
         datagrams = network.socket(socket.SOCK_DGRAM)
         datagrams.bind((HOST_ADDRESS, ECHO_PORT))
-        in_background(self.echo_datagrams, datagrams)
+        self.on_input(datagrams, lambda: datagrams.sendto(*datagrams.recvfrom(2048)))
+
+    def repeat(self, action, pause=0.0):
+        """In a thread, which ends before the sockets made so far are closed and their numbers reused."""
+        done = threading.Event()
+
+        def run():
+            while not done.wait(pause):
+                action()
+
+        thread = threading.Thread(target=run)
+        thread.start()
+        self.network.callback(thread.join)
+        self.network.callback(done.set)
+
+    def on_input(self, source, action):
+        self.repeat(lambda: select.select([source], [], [], 0.02)[0] and action())
 
     def serve(self, port, handler):
         def handle(connection):
-            with connection:
+            with connection, contextlib.suppress(ConnectionError):
                 handler(connection)
 
-        def accept(listener):
-            while True:
-                connection, (_, client_port) = listener.accept()
-                self.client_ports.append(client_port)
-                in_background(handle, connection)
+        def accept():
+            connection, (_, client_port) = listener.accept()
+            self.client_ports.append(client_port)
+            threading.Thread(target=handle, args=[connection], daemon=True).start()
 
-        in_background(accept, self.network.listen(port))
+        listener = self.network.listen(port)
+        self.on_input(listener, accept)
 
     @staticmethod
     def echo(connection):
         while data := connection.recv(65536):
             connection.sendall(data)
-
-    @staticmethod
-    def echo_datagrams(datagrams):
-        while True:
-            datagrams.sendto(*datagrams.recvfrom(2048))
 
     def start_dnsmasq(self):
         return self.network.start_dnsmasq(
@@ -116,6 +119,8 @@ class Lab:
         floppy = self.folder / "floppy"
         floppy.mkdir(exist_ok=True)
         shutil.copy(r2build.program("net_other_driver"), floppy / "DRIVER.ELF")
+        if self.machine == "abi3":
+            shutil.copy(STEPS, floppy / "STEPS.ELF")
         options = [*r2build.machine_options(self.machine), *self.link, "--floppy", floppy, "--timeout", 240]
         command = [r2build.R2RUN, *options, program, *arguments]
         return self.network.start(command, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, text=True)
@@ -232,24 +237,48 @@ def test_level_1_delivers_every_byte_among_other_frames(lab):
     """Frames of all sizes overwrite the kernel's one buffer, and leave their lengths in its queue."""
     noise = lab.network.socket(socket.SOCK_DGRAM)
     noise.setsockopt(socket.SOL_SOCKET, socket.SO_BROADCAST, 1)
-    done = threading.Event()
+    sizes = itertools.cycle([1472, 1, 700, 1472, 30])
+    lab.repeat(lambda: noise.sendto(bytes(next(sizes)), ("10.3.4.255", 5000)), pause=0.13)
+    assert lab.run("fill,static,open,download")[1:] == [f"download: {DOWNLOAD_SIZE} true"]
 
-    def make_noise():
-        for size in [1472, 1, 700, 1472, 30] * 500:
-            if done.wait(0.13):
-                return
-            noise.sendto(bytes(size), ("10.3.4.255", 5000))
 
-    in_background(make_noise)
-    lab.network.callback(done.set)
-    assert lab.run("static,open,download")[1:] == [f"download: {DOWNLOAD_SIZE} true"]
+@pytest.mark.parametrize("machine", ["abi1", "kernel"], indirect=True)
+def test_level_1_does_not_reset_another_programs_connections(lab):
+    def call_the_other_server():
+        lab.network.ip(f"neighbour replace {GUEST_ADDRESS} lladdr 52:54:00:12:34:56 dev {TAP}")
+        noise = lab.network.socket(socket.SOCK_DGRAM)
+        callers = [lab.network.socket() for _ in range(10)]
+        for caller in callers:
+            noise.sendto(bytes(100), (GUEST_ADDRESS, 5000))  # Its length then yields the SYN.
+            caller.setblocking(False)
+            caller.connect_ex((GUEST_ADDRESS, OTHER_SERVERS_PORT))
+        assert lab.network.run(["ping", "-c1", f"-w{PATIENCE}", GUEST_ADDRESS]).returncode == 0
+        assert [caller.getsockopt(socket.SOL_SOCKET, socket.SO_ERROR) for caller in callers] == [0] * 10
+        for caller in callers:
+            caller.close()
+
+    assert lab.run("static,open,other-server,serve", call_the_other_server) == [opened("driver")]
+
+
+@pytest.mark.parametrize("machine", ["abi3"], indirect=True)  # Only level 3 can run two of our programs.
+def test_one_program_is_the_driver_for_another(lab):
+    assert lab.run("static,dns,open,host-guest") == [
+        opened("driver", HOST_ADDRESS),
+        opened("guest", HOST_ADDRESS),
+        "echoed: 1",
+        "visit: true",
+        "guest exited: true",
+    ]
 
 
 @pytest.mark.parametrize("machine", ["abi3", "kernel"], indirect=True)
 def test_ports_differ_from_run_to_run(lab):
-    for _ in range(3):
-        lab.run("static,open,exit")
-    assert len(set(lab.client_ports)) > 1
+    def port_of_a_run():
+        lab.run("static,open,echo")
+        return lab.client_ports[-1]
+
+    first = port_of_a_run()
+    assert any(port_of_a_run() != first for _ in range(2))  # Chance can repeat one.
 
 
 def test_without_a_card_only_loopback_opens(machine):
