@@ -1,17 +1,24 @@
 #include <r2/options.hpp>
 
 #include <algorithm>
+#include <array>
 
 namespace r2 {
 namespace {
 
 using namespace std::string_view_literals;
 
-constexpr std::string_view blanks = " \t";
-
 std::string_view trim(std::string_view text) {
-    text.remove_prefix(std::min(text.find_first_not_of(blanks), text.size()));
-    return text.substr(0, text.find_last_not_of(blanks) + 1);
+    // The last is a no-break space, as in text copied from a web page.
+    constexpr std::array spaces{" "sv, "\t"sv, "\u00a0"sv};
+    for (std::size_t before = 0; before != text.size();) {
+        before = text.size();
+        for (const std::string_view space : spaces) {
+            text.remove_prefix(text.starts_with(space) ? space.size() : 0);
+            text.remove_suffix(text.ends_with(space) ? space.size() : 0);
+        }
+    }
+    return text;
 }
 
 // A comment starts at a `#` that begins a word, so that a URL keeps its fragment.
@@ -22,7 +29,7 @@ std::string_view without_comment(std::string_view text) {
 std::expected<std::string_view, const char*> parse_value(std::string_view text) {
     const std::string_view value = trim(text);
     if (!value.starts_with('"') && !value.starts_with('\'')) {
-        if (value.starts_with('#') && value.size() > 1 && !blanks.contains(value[1])) {
+        if (value.starts_with('#') && value.size() > 1 && value[1] != ' ' && value[1] != '\t') {
             return trim(without_comment(value)); // such as the colour #ff8000
         }
         return trim(without_comment(text));

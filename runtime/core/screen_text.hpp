@@ -44,6 +44,9 @@ private:
     static constexpr unsigned char escape = 0x1b;
     static constexpr char unknown = '\xfe'; // a small square
 
+    static constexpr char32_t first_dash = U'\u2010';
+    static constexpr std::string_view dashes_and_quotes = R"(------|_''''"""")";
+
     static constexpr std::u16string_view upper_half = u"ÇüéâäàåçêëèïîìÄÅÉæÆôöòûùÿÖÜ¢£¥₧ƒ"
                                                       u"áíóúñÑªº¿⌐¬½¼¡«»░▒▓│┤╡╢╖╕╣║╗╝╜╛┐"
                                                       u"└┴┬├─┼╞╟╚╔╩╦╠═╬╧╨╤╥╙╘╒╓╫╪┘┌█▄▌▐▀"
@@ -75,6 +78,9 @@ private:
         code_point_ = code_point_ << 6 | (byte & 0x3fU);
         if (--awaited_ != 0) {
             return 0;
+        }
+        if (code_point_ - first_dash < dashes_and_quotes.size()) {
+            return dashes_and_quotes[code_point_ - first_dash];
         }
         for (std::size_t index = 0; index < upper_half.size(); ++index) {
             if (upper_half[index] == code_point_) {

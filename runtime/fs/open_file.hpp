@@ -65,8 +65,8 @@ protected:
 
     /// `data` is not empty, and ends within `max_size`.
     virtual Result<> put(std::uint64_t offset, std::span<const std::byte> data) = 0;
-    /// Makes the file empty, whether or not it exists. The disk is not touched yet.
-    virtual void start_empty() noexcept = 0;
+    /// Makes the file empty, whether or not it exists. An old file stays on the disk for now.
+    virtual void start_empty() = 0;
     /// Forgets changes that could not be stored.
     virtual void revert() noexcept = 0;
 

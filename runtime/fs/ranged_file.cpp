@@ -13,8 +13,8 @@ namespace {
 /// Writes go straight to the kernel. Small reads are served from a window that widens while they follow one
 /// another, because each call walks the file's chain from its start.
 ///
-/// No kernel truncates, and whether one can create an empty file is not documented. So a file that starts
-/// empty reaches the disk only with its first write or `sync`, and until then an old file stays.
+/// No kernel truncates, and whether one can create an empty file is not documented. So an old file that is
+/// opened empty stays on the disk until the first write or `sync`.
 class RangedFile final : public OpenFile {
 public:
     explicit RangedFile(const Path& path) noexcept : OpenFile(path) {}
@@ -106,9 +106,10 @@ private:
     static constexpr std::size_t narrowest = 4 * 1024;
     static constexpr std::size_t widest = 64 * 1024;
 
-    void start_empty() noexcept override {
+    void start_empty() override {
         forget_contents();
-        state_ = State::emptied;
+        const bool is_created = !is_readable(path()) && store_empty();
+        state_ = is_created ? State::unchanged : State::emptied;
     }
 
     Result<> store_empty() {

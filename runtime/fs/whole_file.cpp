@@ -76,7 +76,7 @@ public:
     }
 
 private:
-    void start_empty() noexcept override {
+    void start_empty() override {
         contents_.emplace();
         is_changed_ = true;
         is_spoiled_ = false;

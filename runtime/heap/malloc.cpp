@@ -1,7 +1,5 @@
 // The C allocation functions, which `new` also uses. newlib calls the ones that end in _r.
 
-#include <malloc.h>
-
 #include <bit>
 #include <cerrno>
 #include <cstdlib>
@@ -72,21 +70,21 @@ void r2::memory::trim() noexcept {
 
 extern "C" {
 
-void* malloc(std::size_t size) {
+void* malloc(std::size_t size) noexcept {
     void* pointer = nullptr;
     while ((pointer = heap.allocate(size)) == nullptr && grow(size)) {
     }
     return pointer;
 }
 
-void free(void* pointer) {
+void free(void* pointer) noexcept {
     if (pointer != nullptr) {
         require_live(pointer);
         heap.deallocate(pointer);
     }
 }
 
-void* calloc(std::size_t count, std::size_t size) {
+void* calloc(std::size_t count, std::size_t size) noexcept {
     std::size_t total = 0;
     if (__builtin_mul_overflow(count, size, &total)) {
         errno = ENOMEM;
@@ -96,7 +94,7 @@ void* calloc(std::size_t count, std::size_t size) {
     return pointer != nullptr ? std::memset(pointer, 0, total) : nullptr;
 }
 
-void* realloc(void* pointer, std::size_t size) {
+void* realloc(void* pointer, std::size_t size) noexcept {
     if (pointer == nullptr) {
         return malloc(size);
     }
@@ -124,7 +122,7 @@ void* memalign(std::size_t boundary, std::size_t size) {
     return pointer;
 }
 
-void* aligned_alloc(std::size_t boundary, std::size_t size) {
+void* aligned_alloc(std::size_t boundary, std::size_t size) noexcept {
     return memalign(boundary, size);
 }
 
@@ -144,19 +142,19 @@ std::size_t malloc_usable_size(void* pointer) {
     return pointer != nullptr ? Heap::usable_size(pointer) : 0;
 }
 
-void* _malloc_r(_reent* /*thread*/, std::size_t size) {
+void* _malloc_r(_reent* /*thread*/, std::size_t size) noexcept {
     return malloc(size);
 }
 
-void _free_r(_reent* /*thread*/, void* pointer) {
+void _free_r(_reent* /*thread*/, void* pointer) noexcept {
     free(pointer);
 }
 
-void* _calloc_r(_reent* /*thread*/, std::size_t count, std::size_t size) {
+void* _calloc_r(_reent* /*thread*/, std::size_t count, std::size_t size) noexcept {
     return calloc(count, size);
 }
 
-void* _realloc_r(_reent* /*thread*/, void* pointer, std::size_t size) {
+void* _realloc_r(_reent* /*thread*/, void* pointer, std::size_t size) noexcept {
     return realloc(pointer, size);
 }
 

@@ -11,6 +11,7 @@
 #include <fmt/core.h>
 
 #include <r2/console.hpp>
+#include <r2/result.hpp>
 
 namespace r2 {
 namespace detail {
@@ -67,3 +68,8 @@ template <>
 struct fmt::formatter<std::error_code> : formatter<string_view> {
     auto format(const std::error_code& code, format_context& context) const -> format_context::iterator;
 };
+
+/// So does an error enum, such as `r2::abi::Error`.
+template <typename Enum>
+struct fmt::formatter<Enum, char, std::enable_if_t<std::is_error_code_enum_v<Enum>>>
+    : formatter<std::error_code> {};

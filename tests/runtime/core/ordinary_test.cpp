@@ -14,7 +14,8 @@
 #include <thread>
 
 #include <catch2/catch.hpp>
-#include <fmt/format.h>
+#include <fmt/chrono.h>
+#include <fmt/ranges.h>
 
 #include <r2/abi.hpp>
 #include <r2/clock.hpp>
@@ -23,6 +24,15 @@
 
 namespace chrono = std::chrono;
 using namespace std::chrono_literals;
+
+struct Unprintable {};
+
+template <>
+struct fmt::formatter<Unprintable> : formatter<int> {
+    static auto format(Unprintable /*value*/, format_context& /*context*/) -> format_context::iterator {
+        throw std::domain_error("no");
+    }
+};
 
 TEST_CASE("the steady clocks are the kernel's ticks") {
     const auto before = static_cast<long>(r2::abi::ticks());
@@ -121,6 +131,16 @@ TEST_CASE("fmt::format is whole: it throws, and honours a locale") {
     CHECK(fmt::format(std::locale(std::locale(), new Dots), "{:L} {:L}", 1234567, 0.5) == "1.234.567 0,5");
     CHECK_THROWS_AS(fmt::format(fmt::runtime("{:d}"), "text"), fmt::format_error);
     CHECK(fmt::format("{:>16}", std::make_error_code(std::errc::is_a_directory)) == "  Is a directory");
+}
+
+TEST_CASE("error enums, durations and ranges can be formatted") {
+    CHECK(fmt::format("{}", r2::abi::Error::unchanged) == "Nothing has changed.");
+    CHECK(fmt::format("{} {:%F}", 15ms, chrono::system_clock::from_time_t(86'400)) == "15ms 1970-01-02");
+    CHECK(fmt::format("{}", std::set{1.5, 2.0}) == "{1.5, 2}");
+}
+
+TEST_CASE("an exception from a formatter passes through r2::print") {
+    CHECK_THROWS_AS(r2::print("{}", Unprintable()), std::domain_error);
 }
 
 TEST_CASE("a signal handler runs") {

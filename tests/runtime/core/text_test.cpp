@@ -56,6 +56,7 @@ TEST_CASE("the screen shows what a terminal would") {
 
 TEST_CASE("UTF-8 becomes code page 437, one cell a character") {
     CHECK(on_screen("Çé░╬ß°\u00a0") == "\x80\x82\xb0\xce\xe1\xf8\xff");
+    CHECK(on_screen("‘a’ – “b”") == "'a' - \"b\"");
     CHECK(on_screen("日本😀!") == "\xfe\xfe\xfe!");
     CHECK(on_screen("é\t|") == "\x82       |");
     CHECK(on_screen("\xc3x\x80\xff\n") == "\xfex\xfe\xfe\n");
@@ -108,8 +109,8 @@ TEST_CASE("keys past the longest line are not echoed, and Enter still works") {
 
 TEST_CASE("an options file means the same however it was saved") {
     const std::string text = GENERATE(
-        "name = a b\nverbose\n"s, "name=a b\nverbose"s, "name = a b\r\nverbose\r\n"s,
-        "name = a b\rverbose\r"s, "\xef\xbb\xbfname = a b\nverbose\n"s,
+        "name = a b\nverbose\n"s, "name=a b\nverbose"s, "name\u00a0=\u00a0a b\u00a0\nverbose"s,
+        "name = a b\r\nverbose\r\n"s, "name = a b\rverbose\r"s, "\xef\xbb\xbfname = a b\nverbose\n"s,
         "\n  name\t=\ta b  \n\n\n verbose \t\n"s, "# note\n; note\nname = a b # note\nverbose # x = y\n"s,
         "--name=\"a b\"\n--verbose\n"s, "name = 'a b' # note\nverbose\n"s, "name = a b\nverbose\n\x1a"s,
         "name = a b\nverbose\n\0\0\0"s);

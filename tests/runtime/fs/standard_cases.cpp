@@ -120,6 +120,7 @@ TEST_CASE("streams write, append, update and truncate to exact lengths", "[range
 TEST_CASE("an empty file is created or refused, and a refusal leaves the old file", "[ranged]") {
     const bool can = r2::abi::level() == 3;
     std::ofstream fresh("EMPTY.TXT");
+    CHECK(names_in(".").contains("EMPTY.TXT") == can);
     fresh.close();
     CHECK(fresh.good() == can);
     CHECK(stdfs::remove("EMPTY.TXT") == can);

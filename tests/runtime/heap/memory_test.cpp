@@ -1,5 +1,3 @@
-#include <malloc.h>
-
 #include <algorithm>
 #include <array>
 #include <cerrno>
@@ -94,7 +92,7 @@ TEST_CASE("absurd sizes fail, and leave both heaps working") {
     for (const std::size_t size : {SIZE_MAX, SIZE_MAX - 7, SIZE_MAX / 2, std::size_t{1} << 30}) {
         CHECK(allocate(size) == nullptr);
         CHECK(std::calloc(size, 4) == nullptr);
-        CHECK(memalign(64, size) == nullptr);
+        CHECK(std::aligned_alloc(64, size) == nullptr);
         CHECK(memory::KernelBlock::allocate(size).error() == std::errc::not_enough_memory);
     }
     CHECK(memory::KernelBlock::allocate(100).has_value());
