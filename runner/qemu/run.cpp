@@ -35,7 +35,7 @@ public:
 
     [[nodiscard]] const Bytes* replacement() const { return exchanged_ ? &user_image_ : nullptr; }
 
-    void copy_back(const Bytes& image) {
+    void copy_back(const Bytes& image, bool has_exited) {
         if (!folder_) {
             return;
         }
@@ -45,6 +45,10 @@ public:
                 disregard(key, after);
             }
             disregard("DEBUG.TXT", after); // The kernel's own log.
+        }
+        if (!has_exited) {
+            // The kernel replaces a file by removing it first, and may have been stopped halfway.
+            after.insert(user_files_.begin(), user_files_.end());
         }
         folder_->write_back(after);
     }
@@ -98,8 +102,8 @@ int run(const Options& options, const ElfImage& image, InputScript& script) {
     } catch (const std::runtime_error& error) {
         report(error.what()); // What the program has written is still worth saving.
     }
-    if (session.program_started()) {
-        floppies.copy_back(peripherals.floppy.read_from(0));
+    if (session.phase() >= Session::Phase::running) {
+        floppies.copy_back(peripherals.floppy.read_from(0), session.phase() == Session::Phase::exited);
     }
     return exit_code;
 }

@@ -138,7 +138,7 @@ Session::Ending Session::handle_harness_events() {
     const auto value = static_cast<unsigned char>(unhandled_events_[1]);
     unhandled_events_.erase(0, 2);
     switch (event) {
-    case HarnessEvent::exited: return value;
+    case HarnessEvent::exited: phase_ = Phase::exited; return value;
     case HarnessEvent::keep_picture:
         take_screenshot();
         kept_picture_ = true;

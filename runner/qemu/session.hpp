@@ -17,7 +17,9 @@ public:
     /// Returns r2run's exit code.
     [[nodiscard]] int run();
 
-    [[nodiscard]] bool program_started() const { return phase_ == Phase::running; }
+    /// Where the run stopped.
+    enum class Phase : std::uint8_t { menu, booting, running, exited };
+    [[nodiscard]] Phase phase() const { return phase_; }
 
 private:
     /// Each step gives the exit code if the run is over.
@@ -32,8 +34,6 @@ private:
     void play_input();
     void take_screenshot();
     int fail(std::string_view cause, int exit_code, const std::optional<Site>& site = std::nullopt);
-
-    enum class Phase : std::uint8_t { menu, booting, running };
 
     const Options& options_;
     Peripherals& peripherals_;

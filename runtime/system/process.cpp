@@ -30,7 +30,7 @@ ErrorDescription describe(Error error) {
         return {"this kernel starts programs only from the machine's working directory",
                 std::errc::function_not_supported};
     case Error::too_large_for_loader:
-        return {"this kernel cannot safely start a file above 256 KiB; strip it", std::errc::file_too_large};
+        return {"the file is too large for this kernel's loader; strip it", std::errc::file_too_large};
     case Error::stack_in_loaders_way:
         return {"this kernel's loader would overwrite a stack above 240 KiB",
                 std::errc::function_not_supported};

@@ -57,7 +57,7 @@ public:
         for (const abi::TaskInfo& task : table) {
             note(task.id);
         }
-        const std::uint64_t frame = next_ % abi::loader_frames;
+        const std::uint64_t frame = next_frame();
         const bool frame_in_use = std::ranges::any_of(table, [&](const abi::TaskInfo& task) {
             return task.mode == abi::TaskMode::user && detail::is_alive(task) &&
                    (task.id - abi::first_program_pid) % abi::loader_frames == frame;
@@ -69,11 +69,21 @@ public:
         return {};
     }
 
+    [[nodiscard]] std::uint64_t next_frame() const { return next_ % abi::loader_frames; }
+
 private:
     std::uint64_t next_ = 0;
 };
 
 constinit LaunchCounter level_1_launches;
+
+/// A larger file would run past the caller's memory, into stacks that all programs share. Each launch stages
+/// it at most one window higher than the last; where level 2 stages it is not known.
+std::uint64_t largest_staged_file() {
+    constexpr std::uint64_t window = abi::regions::image.end - abi::loader_staging_last;
+    const std::uint64_t bound = abi::loader_staging_start + (level_1_launches.next_frame() * window);
+    return abi::has_level_2() ? window : abi::regions::image.end - std::min(bound, abi::loader_staging_last);
+}
 
 /// Below level 3 the loader copies the file to one of several places in its caller's memory. Which one cannot
 /// be known for sure, so all of them are saved. The stack lies below the code, and is safe if that is.
@@ -81,7 +91,7 @@ Result<memory::KernelBlock> prepare_backup(detail::Launch& launch, std::uint64_t
     if (abi::has_level_3()) {
         return {};
     }
-    if (file_size > abi::regions::image.end - abi::loader_staging_last) {
+    if (file_size > largest_staged_file()) {
         return fail(Error::too_large_for_loader);
     }
     if (std::bit_cast<std::uint64_t>(&detail::perform) + launch_code_size > abi::loader_staging_start) {

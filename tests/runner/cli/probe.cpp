@@ -67,6 +67,7 @@ int store_file(Arguments arguments) {
 
 int hang(Arguments /*unused*/) {
     store("/mnt/fat/SAVED.TXT");
+    static_cast<void>(r2::abi::delete_file("/mnt/fat/GONE.TXT"));
     std::puts("hanging");
     for (;;) {
         idle();

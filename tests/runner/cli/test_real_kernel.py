@@ -75,6 +75,15 @@ def test_nothing_is_left_behind(tmp_path, number):
     assert names_in(tmp_path) == []
 
 
+def test_run_that_is_cut_short_removes_nothing(tmp_path):
+    (tmp_path / "gone.txt").write_text("precious")
+    with started(command("kernel", "hang", options=["--floppy", tmp_path, "--solo"])) as r2run:
+        assert r2run.stdout.readline() == "hanging\n"
+        r2run.terminate()
+        r2run.wait(PATIENCE)
+    assert names_in(tmp_path) == ["SAVED.TXT", "gone.txt"]
+
+
 def test_gdb_stops_at_main():
     with NetworkNamespace() as network:
         r2run = network.start(command("kernel", "exit", "7", options=["--gdb"]), stderr=subprocess.PIPE)

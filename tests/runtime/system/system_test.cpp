@@ -96,9 +96,9 @@ TEST_CASE("what cannot be started safely is refused", "[common]") {
     CHECK(refusal("QUIET", std::vector<std::string>(8, "x")) == Error::bad_arguments);
     CHECK(refusal("QUIET", {std::string(123, 'x')}) == Error::bad_arguments);
 
-    const bool old_loader = r2::abi::level() < 3;
-    CHECK(refusal("LARGE") == (old_loader ? Error::too_large_for_loader : std::error_code()));
-    CHECK(refusal("SUB/QUIET") == (old_loader ? Error::out_of_loaders_reach : std::error_code()));
+    const int level = r2::abi::level();
+    CHECK(refusal("LARGE") == (level == 2 ? Error::too_large_for_loader : std::error_code()));
+    CHECK(refusal("SUB/QUIET") == (level < 3 ? Error::out_of_loaders_reach : std::error_code()));
 }
 
 TEST_CASE("starting a program leaves the caller intact", "[common]") {
@@ -163,6 +163,9 @@ TEST_CASE("a mailbox keeps messages whole and in order", "[common]") {
 
 TEST_CASE("level 1 refuses the launch that would lose its arguments", "[exhaust]") {
     for (int launch = 2; launch <= 8; ++launch) {
+        if (launch >= 7) {
+            CHECK(refusal("LARGE") == Error::too_large_for_loader);
+        }
         REQUIRE(process::run("QUIET", {"exit"}) == Ending::exited);
     }
     CHECK(refusal("QUIET") == Error::launches_exhausted);
