@@ -112,9 +112,11 @@ void Scheduler::block(std::optional<Tick> until) {
     }
 }
 
-void Scheduler::wake(Process& process) {
+void Scheduler::wake(Process& process) const {
     process.wake_at.reset();
-    if (process.is_program() && process.status == TaskStatus::blocked) {
+    // A kernel that blocks late does not look at the state, so even the running task becomes "ready".
+    const bool is_demoted = process.status == TaskStatus::running && !profile_.blocking_is_immediate;
+    if (process.is_program() && (process.status == TaskStatus::blocked || is_demoted)) {
         process.status = TaskStatus::ready;
     }
 }

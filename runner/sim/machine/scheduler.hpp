@@ -50,7 +50,7 @@ public:
 
     /// Blocks the current process until wake(), or until the given tick.
     void block(std::optional<Tick> until);
-    static void wake(Process& process);
+    void wake(Process& process) const;
 
 private:
     Profile profile_;

@@ -106,7 +106,7 @@ void Router::send_message(std::uint64_t slot) {
             // The kernel hands over a piece of low memory in place of the payload.
             process->inbox.push_back({.bytes = Bytes(message_size, std::byte{0xf0}), .is_frame = false});
         }
-        Scheduler::wake(*process);
+        scheduler_->wake(*process);
     }
 }
 
@@ -179,7 +179,7 @@ bool Router::enqueue(std::optional<std::size_t> slot, Frame frame) {
     if (process == nullptr || process->status == abi::TaskStatus::crashed) {
         return true;
     }
-    Scheduler::wake(*process);
+    scheduler_->wake(*process);
     if (process->inbox.size() >= profile_.queue_length ||
         (!profile_.has_one_frame_buffer && buffers_in_use() >= shared_buffers)) {
         return false;
