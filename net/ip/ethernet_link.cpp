@@ -1,6 +1,7 @@
 #include "ip/ethernet_link.hpp"
 
 #include <algorithm>
+#include <limits>
 #include <utility>
 
 namespace r2::net::detail {
@@ -11,6 +12,7 @@ using Operation = wire::ArpPacket::Operation;
 // RFC 1122, section 2.3.2.1: at most one request a second.
 constexpr Time request_interval = std::chrono::seconds{1};
 constexpr std::uint8_t max_requests = 4;
+constexpr int max_lookups = 16;
 constexpr std::size_t max_waiting_bytes = std::size_t{20} * 1024;
 
 } // namespace
@@ -68,7 +70,12 @@ void EthernetLink::learn(Ipv4Address address, const MacAddress& mac, Time expiry
         return;
     }
     PacketQueue waiting = std::move(neighbor.waiting);
-    neighbor = {.address = address, .mac = mac, .is_known = true, .expiry = expiry, .waiting = {}};
+    neighbor = {.address = address,
+                .mac = mac,
+                .is_known = true,
+                .serial = ++changes_,
+                .expiry = expiry,
+                .waiting = {}};
     while (!waiting.empty()) {
         Frame frame;
         route(frame, waiting.pop({}, frame.packet()), mac).send();
@@ -110,12 +117,17 @@ EthernetLink::Neighbor& EthernetLink::find_or_add(Ipv4Address address) noexcept 
     if (Neighbor* known = find(address)) {
         return *known;
     }
-    // Unused entries go first, then the stalest; one that is being looked up counts as fresh.
-    Neighbor& oldest = *std::ranges::min_element(neighbors_, {}, [](const Neighbor& neighbor) {
-        const bool is_wanted = neighbor.next_request != never;
-        return is_wanted ? never - Time{1} : neighbor.expiry;
+    // Lookups that nobody answers, as a flood with forged senders causes, displace only each other.
+    const auto is_lookup = [](const Neighbor& neighbor) {
+        return !neighbor.is_known && neighbor.serial != 0;
+    };
+    const bool has_many_lookups = std::ranges::count_if(neighbors_, is_lookup) >= max_lookups;
+    Neighbor& oldest = *std::ranges::min_element(neighbors_, {}, [&](const Neighbor& neighbor) {
+        const bool may_go = neighbor.expiry != never && is_lookup(neighbor) == has_many_lookups;
+        return may_go ? neighbor.serial : std::numeric_limits<std::uint64_t>::max();
     });
     oldest = {};
+    oldest.serial = ++changes_;
     oldest.address = address;
     return oldest;
 }

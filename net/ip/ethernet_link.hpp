@@ -55,6 +55,8 @@ private:
         MacAddress mac;
         bool is_known = false;
         std::uint8_t requests_sent = 0;
+        /// Orders entries by their latest change. Zero if unused.
+        std::uint64_t serial = 0;
         Time expiry{};
         Time next_request = never;
         PacketQueue waiting;
@@ -69,6 +71,7 @@ private:
     const InterfaceOptions& options_;
     std::array<Neighbor, 32> neighbors_{};
     Neighbor* last_used_ = neighbors_.data();
+    std::uint64_t changes_ = 0;
     Time next_deadline_ = never;
 };
 

@@ -20,7 +20,7 @@ Error error_of(const IcmpMessage& message) noexcept {
 
 } // namespace
 
-void Stack::release() noexcept {
+[[gnu::cold]] void Stack::release() noexcept {
     if (--users_ == 0) {
         delete this;
     }
@@ -64,7 +64,7 @@ Time Stack::next_deadline() const noexcept {
     return std::min({ip.next_deadline(), tcp.next_deadline(), reassembler_.next_deadline()});
 }
 
-void Stack::shut_down() noexcept {
+[[gnu::cold]] void Stack::shut_down() noexcept {
     ip.shut_down();
     tcp.shut_down();
     // Resets for other programs on this machine are still in the loopback queue.
@@ -79,13 +79,13 @@ DatagramPort* Stack::find_port(Protocol protocol, std::uint16_t number) const no
     return datagram_ports.find([&](const DatagramPort& port) { return port.is(protocol, number); });
 }
 
-void Stack::reassemble(const Ipv4Packet& packet, Origin origin) noexcept {
+[[gnu::cold]] void Stack::reassemble(const Ipv4Packet& packet, Origin origin) noexcept {
     if (const auto datagram = reassembler_.add(packet, ip.now())) {
         deliver(datagram->packet(), origin);
     }
 }
 
-void Stack::receive_datagram(const Ipv4Packet& packet, Origin origin) noexcept {
+[[gnu::cold]] void Stack::receive_datagram(const Ipv4Packet& packet, Origin origin) noexcept {
     const bool may_answer = origin == Origin::loopback || !ip.options().guest;
     if (packet.header.protocol == Protocol::udp) {
         receive_udp(packet, may_answer);
@@ -96,7 +96,7 @@ void Stack::receive_datagram(const Ipv4Packet& packet, Origin origin) noexcept {
     }
 }
 
-void Stack::refuse_tcp(const Ipv4Packet& packet, Origin origin) noexcept {
+[[gnu::cold]] void Stack::refuse_tcp(const Ipv4Packet& packet, Origin origin) noexcept {
     const auto segment = wire::TcpSegment::parse(packet.payload);
     if (!segment) {
         return;
@@ -111,7 +111,7 @@ void Stack::refuse_tcp(const Ipv4Packet& packet, Origin origin) noexcept {
     }
 }
 
-void Stack::receive_udp(const Ipv4Packet& packet, bool may_answer) noexcept {
+[[gnu::cold]] void Stack::receive_udp(const Ipv4Packet& packet, bool may_answer) noexcept {
     const auto datagram = wire::UdpDatagram::parse(packet);
     if (!datagram) {
         return;
@@ -123,7 +123,7 @@ void Stack::receive_udp(const Ipv4Packet& packet, bool may_answer) noexcept {
     }
 }
 
-void Stack::receive_icmp(const Ipv4Packet& packet, bool may_answer) noexcept {
+[[gnu::cold]] void Stack::receive_icmp(const Ipv4Packet& packet, bool may_answer) noexcept {
     auto message = IcmpMessage::parse(packet.payload);
     if (!message) {
         return;
@@ -145,7 +145,7 @@ void Stack::receive_icmp(const Ipv4Packet& packet, bool may_answer) noexcept {
     }
 }
 
-void Stack::receive_icmp_error(const IcmpMessage& message) noexcept {
+[[gnu::cold]] void Stack::receive_icmp_error(const IcmpMessage& message) noexcept {
     const auto sent = Ipv4Packet::parse_quoted(message.payload);
     if (!sent || !ip.is_local(sent->header.source) || sent->header.fragment_offset() != 0) {
         return;

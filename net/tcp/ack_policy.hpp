@@ -15,6 +15,7 @@ public:
     /// Notes a segment that came in order, and returns whether its ACK cannot wait for the poll.
     [[nodiscard]] bool on_data(Time now, bool may_delay) noexcept {
         last_data_at_ = now;
+        repeat_at_ = never;
         ++unacknowledged_;
         due_at_ = may_delay && is_dialogue_ && unacknowledged_ == 1 ? std::min(due_at_, now + delay) : now;
         if (wary_for_ != 0) {
@@ -37,6 +38,17 @@ public:
     /// Asks for an ACK by the next poll.
     void request() noexcept { due_at_ = Time::zero(); }
 
+    /// Asks for one more ACK at `time` unless data comes first, for a peer that may be stuck without it.
+    void repeat_at(Time time) noexcept { repeat_at_ = time; }
+
+    [[nodiscard]] bool take_repeat(Time now) noexcept {
+        const bool is_due = repeat_at_ <= now;
+        if (is_due) {
+            repeat_at_ = never;
+        }
+        return is_due;
+    }
+
     /// Whether an ACK has to leave without data.
     [[nodiscard]] bool is_due(Time now) noexcept {
         if (due_at_ == last_data_at_ + delay && due_at_ <= now) {
@@ -45,7 +57,7 @@ public:
         return due_at_ <= now;
     }
 
-    [[nodiscard]] Time next_deadline() const noexcept { return due_at_; }
+    [[nodiscard]] Time next_deadline() const noexcept { return std::min(due_at_, repeat_at_); }
 
     /// Whether an ACK for an unacceptable segment may leave. The limit (RFC 5961, section 7) also ends an
     /// exchange in which each side rejects the other's ACKs.
@@ -63,9 +75,10 @@ public:
 
 private:
     static constexpr Time delay{20};
-    static constexpr std::uint8_t max_batch = 16;
+    static constexpr std::uint8_t max_batch = 32;
 
     Time due_at_ = never;
+    Time repeat_at_ = never;
     Time last_data_at_ = -delay;
     Time challenges_renewed_at_{};
     std::uint8_t challenges_left_ = 0;

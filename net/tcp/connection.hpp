@@ -98,6 +98,9 @@ private:
     [[nodiscard]] bool is_orphan() const noexcept { return !has_socket_ && listener_ == nullptr; }
     [[nodiscard]] Seq initial_sequence() const noexcept { return sender_.unacknowledged() - 1; }
 
+    /// By when the peer's reaction to an ACK sent now is overdue.
+    [[nodiscard]] Time repeat_time() noexcept { return now() + sender_.rtt().probe_timeout(); }
+
     void negotiate(Seq sequence, const TcpHeaderOptions& options) noexcept;
     [[nodiscard]] bool establish(const TcpSegment& segment) noexcept;
     void follow_fins() noexcept;
@@ -157,6 +160,7 @@ private:
     bool was_flushed_ = false;
     bool is_draining_ = false;
     bool has_discarded_data_ = false;
+    bool has_reopened_window_ = false;
 };
 
 } // namespace r2::net::detail

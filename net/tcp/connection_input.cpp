@@ -53,7 +53,7 @@ void Connection::receive(const wire::Ipv4Packet& packet, const TcpSegment& segme
     return false;
 }
 
-void Connection::receive_in_syn_sent(const TcpSegment& segment) noexcept {
+[[gnu::cold]] void Connection::receive_in_syn_sent(const TcpSegment& segment) noexcept {
     const bool has_ack = segment.has(TcpSegment::ack);
     if (has_ack && segment.acknowledgement != sender_.next()) {
         // The peer remembers an earlier connection on these ports. Once it is reset, a new SYN gets through.
@@ -77,7 +77,7 @@ void Connection::receive_in_syn_sent(const TcpSegment& segment) noexcept {
     }
 }
 
-bool Connection::receive_in_syn_received(const TcpSegment& segment) noexcept {
+[[gnu::cold]] bool Connection::receive_in_syn_received(const TcpSegment& segment) noexcept {
     const bool has_syn = segment.has(TcpSegment::syn);
     const bool repeats_syn = has_syn && segment.sequence + 1 == receiver_.next();
     if (!repeats_syn && (has_syn || !receiver_.is_acceptable(segment))) {
@@ -97,7 +97,7 @@ bool Connection::receive_in_syn_received(const TcpSegment& segment) noexcept {
     return false;
 }
 
-void Connection::receive_reset(const TcpSegment& segment) noexcept {
+[[gnu::cold]] void Connection::receive_reset(const TcpSegment& segment) noexcept {
     if (state_ == TcpState::time_wait) {
         return; // RFC 1337.
     }
@@ -109,7 +109,7 @@ void Connection::receive_reset(const TcpSegment& segment) noexcept {
 }
 
 /// Answers a SYN on an open connection, a window or keep-alive probe, or data that is old or too far ahead.
-void Connection::reject(const TcpSegment& segment) noexcept {
+[[gnu::cold]] void Connection::reject(const TcpSegment& segment) noexcept {
     const bool is_repeat = segment.length() != 0 && !segment.has(TcpSegment::syn) &&
                            receiver_.next() - segment.sequence <= max_repeat_distance;
     if (!is_repeat) {
@@ -147,10 +147,12 @@ void Connection::reject(const TcpSegment& segment) noexcept {
     const bool is_in_order = receiver_.receive(segment, is_staged);
     if (receiver_.is_finished()) {
         acks_.request();
+        acks_.repeat_at(never);
         follow_fins();
     } else if (!is_in_order) {
         // RFC 5681, section 4.2: the sender counts these ACKs to find its losses.
         acks_.on_disorder();
+        acks_.repeat_at(terms_.has_sack && receiver_.has_gaps() ? repeat_time() : never);
         send_ack();
     } else if (acks_.on_data(now(), receiver_.offered() >= receiver_.mss())) {
         send_ack();
@@ -166,7 +168,7 @@ bool Connection::is_in_flight(Seq sequence) const noexcept {
                         : sequence - sender_.unacknowledged() < sender_.flight();
 }
 
-void Connection::report_undelivered(Seq sequence, Error error) noexcept {
+[[gnu::cold]] void Connection::report_undelivered(Seq sequence, Error error) noexcept {
     if (!is_in_flight(sequence)) {
         return;
     }
@@ -176,7 +178,7 @@ void Connection::report_undelivered(Seq sequence, Error error) noexcept {
     }
 }
 
-void Connection::reduce_path_mtu(Seq sequence, std::uint16_t mtu) noexcept {
+[[gnu::cold]] void Connection::reduce_path_mtu(Seq sequence, std::uint16_t mtu) noexcept {
     if (is_in_flight(sequence) && !is_opening()) {
         sender_.reduce_mss(TcpLayer::mss_for(std::max(mtu, min_mtu)));
         layer_.schedule(*this);

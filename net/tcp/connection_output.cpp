@@ -1,5 +1,7 @@
 // What a connection sends, and the timers that make it.
 
+#include <utility>
+
 #include "tcp/connection.hpp"
 #include "tcp/tcp_layer.hpp"
 
@@ -29,6 +31,14 @@ bool Connection::poll() noexcept {
             return false;
         }
     }
+    if (std::exchange(has_reopened_window_, false)) {
+        acks_.repeat_at(repeat_time());
+    } else if (acks_.take_repeat(now())) {
+        if (receiver_.has_gaps()) {
+            receiver_.release_reserve();
+        }
+        acks_.request();
+    }
     if (acks_.is_due(now())) {
         send_ack();
     }
@@ -39,7 +49,7 @@ Time Connection::next_deadline() const noexcept {
     return std::min({give_up_at_, state_timer_, sender_.next_deadline(), acks_.next_deadline()});
 }
 
-void Connection::run_state_timer() noexcept {
+[[gnu::cold]] void Connection::run_state_timer() noexcept {
     if (is_opening()) {
         state_timer_ = now() + sender_.rtt().timeout(syns_sent_);
         expect_answer();
@@ -67,7 +77,7 @@ void Connection::expect_answer() noexcept {
     }
 }
 
-void Connection::send_syn() noexcept {
+[[gnu::cold]] void Connection::send_syn() noexcept {
     TcpHeaderOptions options;
     options.mss = layer_.mss();
     options.sack_permitted = terms_.has_sack;
@@ -120,7 +130,7 @@ void Connection::send_ack() noexcept {
     send_segment(sender_.acceptable_sequence(), TcpSegment::ack, options);
 }
 
-void Connection::challenge() noexcept {
+[[gnu::cold]] void Connection::challenge() noexcept {
     if (acks_.may_challenge(now())) {
         send_ack();
     }

@@ -35,8 +35,7 @@ std::uint16_t Receiver::first_window(std::uint32_t cap) const noexcept {
 bool Receiver::owes_window_update() const noexcept {
     const std::size_t possible = std::min(window(), std::size_t{0xffff} << scale_);
     const std::size_t gain = possible - std::min<std::size_t>(possible, offered());
-    return !is_finished_ && gain >= useful_window() && gain != 0 &&
-           (gain >= offered() || gain >= buffer_.capacity() / 8);
+    return !is_finished_ && gain >= useful_window() && gain != 0 && (gain >= offered() || gain >= 2U * mss_);
 }
 
 // Doubling for each half buffer received keeps ahead of a sender in slow start.
@@ -68,7 +67,11 @@ bool Receiver::store(Seq sequence, Bytes payload) noexcept {
     }
     buffer_.write(buffer_.size() + offset, payload);
     if (offset == 0) {
-        deliver(joined.end - next_);
+        const std::uint32_t count = joined.end - next_;
+        if (count > payload.size() && buffer_.capacity() >= first_capacity) {
+            reserve_ = mss_;
+        }
+        deliver(count);
     } else {
         std::shift_right(islands_.get(), islands_.get() + ++island_count_, 1);
         islands_[0] = joined;

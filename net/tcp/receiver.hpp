@@ -85,6 +85,12 @@ public:
         return static_cast<std::uint16_t>(field);
     }
 
+    /// Offers the room that has been held back since the path first lost a segment.
+    ///
+    /// A sender learns that a retransmission was lost only from the fate of later segments. If it has filled
+    /// the window it can send none, and would wait for its time-out.
+    void release_reserve() noexcept { reserve_ = 0; }
+
     /// Whether reading has opened the window by enough to tell the peer.
     [[nodiscard]] bool owes_window_update() const noexcept;
 
@@ -102,8 +108,10 @@ private:
     }
 
     [[nodiscard]] std::size_t window() const noexcept {
-        const std::size_t room = std::min<std::size_t>(buffer_.space(), std::max(window_cap_, offered()));
-        return room >= useful_window() ? room : std::min<std::size_t>(room, offered());
+        const std::size_t unreserved = buffer_.space() - std::min<std::size_t>(buffer_.space(), reserve_);
+        const std::size_t room = std::min<std::size_t>(unreserved, window_cap_);
+        const std::size_t promised = std::min<std::size_t>(offered(), buffer_.space());
+        return room >= useful_window() ? std::max(room, promised) : promised;
     }
 
     void deliver(std::size_t count) noexcept {
@@ -132,6 +140,7 @@ private:
     /// A FIN that has overtaken data.
     std::optional<Seq> fin_at_;
     std::uint16_t mss_;
+    std::uint16_t reserve_ = 0;
     std::uint8_t island_count_ = 0;
     std::uint8_t scale_ = 0;
     bool is_finished_ = false;

@@ -5,7 +5,7 @@
 
 namespace r2::net::detail {
 
-bool Scoreboard::grow() noexcept {
+[[gnu::cold]] bool Scoreboard::grow() noexcept {
     const std::uint32_t capacity = std::max(2 * capacity_, 8U);
     HeapArray<Entry> entries{new (std::nothrow) Entry[capacity]};
     if (!entries) {
@@ -63,7 +63,7 @@ void Scoreboard::acknowledge(Seq up_to, Feedback& feedback) noexcept {
     }
 }
 
-void Scoreboard::acknowledge_selectively(SeqRange block, Feedback& feedback) noexcept {
+[[gnu::cold]] void Scoreboard::acknowledge_selectively(SeqRange block, Feedback& feedback) noexcept {
     const auto indices = std::views::iota(0U, count_);
     const auto is_before = [&](std::uint32_t index) { return at(index).begin < block.begin; };
     for (std::uint32_t index = *std::ranges::partition_point(indices, is_before);
@@ -116,13 +116,13 @@ Time Scoreboard::detect_losses(Time now, Time reordering_window) noexcept {
     return next_check;
 }
 
-void Scoreboard::mark_oldest_lost() noexcept {
+[[gnu::cold]] void Scoreboard::mark_oldest_lost() noexcept {
     if (!empty() && !oldest().was_retransmitted) {
         mark_lost(0);
     }
 }
 
-void Scoreboard::mark_all_lost() noexcept {
+[[gnu::cold]] void Scoreboard::mark_all_lost() noexcept {
     for (std::uint32_t index = 0; index != count_; ++index) {
         mark_lost(index);
     }

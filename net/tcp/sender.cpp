@@ -22,14 +22,14 @@ constexpr std::size_t min_entries = 64;
 
 } // namespace
 
-void Sender::release() noexcept {
+[[gnu::cold]] void Sender::release() noexcept {
     buffer_.release();
     scoreboard_.release();
     timeout_at_ = probe_at_ = recheck_at_ = never;
     urge_ = Urge::none;
 }
 
-void Sender::start(const Terms& terms, const TcpSegment& segment) noexcept {
+[[gnu::cold]] void Sender::start(const Terms& terms, const TcpSegment& segment) noexcept {
     terms_ = terms;
     congestion_.start(terms.mss);
     // RFC 7323, section 2.2: the window of a SYN is not scaled.
@@ -48,7 +48,7 @@ std::size_t Sender::write(Bytes data) noexcept {
     return data.size();
 }
 
-void Sender::reduce_mss(std::uint16_t mss) noexcept {
+[[gnu::cold]] void Sender::reduce_mss(std::uint16_t mss) noexcept {
     if (mss < terms_.mss) {
         terms_.mss = mss;
         scoreboard_.mark_all_lost();
@@ -133,7 +133,7 @@ void Sender::update_window(const TcpSegment& segment, Time now) noexcept {
 }
 
 /// Returns whether the first block reports a duplicate (RFC 2883, section 4).
-bool Sender::read_sacks(const TcpSegment& segment, Scoreboard::Feedback& feedback) noexcept {
+[[gnu::cold]] bool Sender::read_sacks(const TcpSegment& segment, Scoreboard::Feedback& feedback) noexcept {
     const TcpHeaderOptions options = TcpHeaderOptions::parse(segment.options);
     const std::span<const SeqRange> blocks = options.sacks();
     for (const SeqRange block : blocks) {
@@ -161,7 +161,7 @@ void Sender::note_needless_retransmission() noexcept {
 }
 
 // RFC 8985, section 7.4: a probe that repaired a loss must still cost the window its reduction.
-void Sender::settle_tail_probe(Seq acknowledgement, bool was_needless) noexcept {
+[[gnu::cold]] void Sender::settle_tail_probe(Seq acknowledgement, bool was_needless) noexcept {
     if (acknowledgement >= probed_end_ && was_needless) {
         probed_end_.reset();
     } else if (acknowledgement > probed_end_) {
@@ -202,7 +202,7 @@ void Sender::detect_losses(Time now) noexcept {
     }
 }
 
-void Sender::begin_recovery(Recovery kind) noexcept {
+[[gnu::cold]] void Sender::begin_recovery(Recovery kind) noexcept {
     if (recovery_ == Recovery::none) {
         doubtful_retransmissions_ = 0;
     }
@@ -231,7 +231,7 @@ void Sender::arm_probe(Time now) noexcept {
     }
 }
 
-void Sender::run_timers(Time now) noexcept {
+[[gnu::cold]] void Sender::run_timers(Time now) noexcept {
     if (recheck_at_ <= now) {
         detect_losses(now);
     }
@@ -281,7 +281,7 @@ std::optional<Sender::Transmission> Sender::transmit(Time now) noexcept {
     return retransmit(entry, now);
 }
 
-std::optional<Sender::Transmission> Sender::transmit_urgently(Urge urge, Time now) noexcept {
+[[gnu::cold]] std::optional<Sender::Transmission> Sender::transmit_urgently(Urge urge, Time now) noexcept {
     if (scoreboard_.lost_bytes() != 0) {
         return retransmit(scoreboard_.first_lost(), now);
     }
@@ -359,7 +359,7 @@ bool Sender::is_worth_sending(std::uint32_t length, std::uint32_t unsent) const 
     return !is_more_coming && (!nagle_ || flight() == 0);
 }
 
-Sender::Transmission Sender::retransmit(Scoreboard::Entry& entry, Time now) noexcept {
+[[gnu::cold]] Sender::Transmission Sender::retransmit(Scoreboard::Entry& entry, Time now) noexcept {
     scoreboard_.record_retransmission(entry, now);
     if (recovery_ != Recovery::none) {
         ++doubtful_retransmissions_;

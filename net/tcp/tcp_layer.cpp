@@ -49,7 +49,7 @@ void TcpLayer::poll() noexcept {
     }
 }
 
-bool TcpLayer::uses_port(std::uint16_t port) const noexcept {
+[[gnu::cold]] bool TcpLayer::uses_port(std::uint16_t port) const noexcept {
     bool is_used = find_listener(port) != nullptr;
     table_.for_each([&](const Connection& connection) {
         is_used =
@@ -58,7 +58,7 @@ bool TcpLayer::uses_port(std::uint16_t port) const noexcept {
     return is_used;
 }
 
-void TcpLayer::drop_foreign_connections() noexcept {
+[[gnu::cold]] void TcpLayer::drop_foreign_connections() noexcept {
     table_.for_each([&](Connection& connection) {
         if (!ip_.is_local(connection.flow().local.address)) {
             connection.close(Error::network_down);
@@ -66,7 +66,7 @@ void TcpLayer::drop_foreign_connections() noexcept {
     });
 }
 
-void TcpLayer::shut_down() noexcept {
+[[gnu::cold]] void TcpLayer::shut_down() noexcept {
     table_.for_each([](Connection& connection) { connection.abort(Error::network_down); });
     while (Listener* listener = listeners_.front()) {
         listener->unlink();
@@ -74,8 +74,8 @@ void TcpLayer::shut_down() noexcept {
     }
 }
 
-Result<Connection*> TcpLayer::connect(Endpoint remote, const TcpOptions& options,
-                                      std::uint16_t local_port) noexcept {
+[[gnu::cold]] Result<Connection*> TcpLayer::connect(Endpoint remote, const TcpOptions& options,
+                                                    std::uint16_t local_port) noexcept {
     const Result<Ipv4Address> source = ip_.source_for(remote.address);
     if (!source) {
         return fail(source.error());
@@ -117,14 +117,14 @@ void TcpLayer::add_listener(Listener& listener) noexcept {
     listeners_.push_back(listener);
 }
 
-Seq TcpLayer::initial_sequence(const Flow& flow) const noexcept {
+[[gnu::cold]] Seq TcpLayer::initial_sequence(const Flow& flow) const noexcept {
     constexpr std::size_t steps_per_millisecond = 250;
     const Seq offset{
         static_cast<std::uint32_t>(ip_.secret().hash(std::array{flow.addresses(), flow.ports()}))};
     return offset + static_cast<std::size_t>(ip_.now().count()) * steps_per_millisecond;
 }
 
-bool TcpLayer::make_room(std::optional<TcpState> expendable) noexcept {
+[[gnu::cold]] bool TcpLayer::make_room(std::optional<TcpState> expendable) noexcept {
     const auto may_go = [&](const Connection& connection) {
         return !expendable || connection.state() == expendable;
     };
@@ -134,13 +134,13 @@ bool TcpLayer::make_room(std::optional<TcpState> expendable) noexcept {
     return !is_full();
 }
 
-Connection& TcpLayer::add(std::unique_ptr<Connection> connection) noexcept {
+[[gnu::cold]] Connection& TcpLayer::add(std::unique_ptr<Connection> connection) noexcept {
     table_.insert(*connection);
     schedule(*connection);
     return *connection.release();
 }
 
-void TcpLayer::retire(Connection& connection) noexcept {
+[[gnu::cold]] void TcpLayer::retire(Connection& connection) noexcept {
     table_.erase(connection);
     timers_.set(connection, never);
     decltype(expendable_)::remove(connection);
@@ -154,7 +154,7 @@ void TcpLayer::send(const Flow& flow, TcpSegment segment) noexcept {
     ip_.route(header, segment.emit(ip_.payload().data(), header, {})).send();
 }
 
-void TcpLayer::refuse(const Flow& flow, const TcpSegment& segment) noexcept {
+[[gnu::cold]] void TcpLayer::refuse(const Flow& flow, const TcpSegment& segment) noexcept {
     if (segment.has(TcpSegment::rst)) {
         return;
     }

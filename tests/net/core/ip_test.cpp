@@ -120,6 +120,16 @@ TEST_CASE("ARP answers only for our address, and strangers cannot displace a fix
     CHECK(next_sent(host) == to_second);
 }
 
+TEST_CASE("answers to forged senders do not displace a real neighbour", "[arp]") {
+    Host host{machine(1)};
+    host.interface->receive(arp_frame(ArpPacket::Operation::reply, second, first), 0ms);
+    for (std::uint8_t id = 100; id != 200; ++id) {
+        host.interface->receive(udp_frame({10, 0, 0, id}, first, 7), 0ms);
+    }
+    host.interface->receive(udp_frame(second, first, 7), 0ms);
+    CHECK(next_sent(host) == to_second);
+}
+
 TEST_CASE("other subnets are reached through the gateway, and a new address is announced", "[ip]") {
     Host host{machine(1)};
     DatagramSocket socket = DatagramSocket::udp(*host.interface).value();

@@ -187,6 +187,20 @@ TEST_CASE("segments are put in order, with SACK blocks most recent first", "[tcp
     )");
 }
 
+TEST_CASE("after a loss some window is held back, and offered when the next gap stays open", "[tcp]") {
+    play(opened() + R"(
+         20 < . 101:201 ack 1
+         20 > . 1 ack 1 win 32768
+         30 < . 1:101 ack 1
+         30 > . 1 ack 201 win 32568
+         30 read 200
+         40 < . 301:401 ack 1
+         40 > . 1 ack 201 win 32568 sack 301:401
+         72 > . 1 ack 201 win 32768 sack 301:401
+         72 idle
+    )");
+}
+
 TEST_CASE("duplicates are reported once, and the new part of an overlap is kept", "[tcp]") {
     play(opened() + R"(
         20 < . 1:101 ack 1
@@ -225,6 +239,7 @@ TEST_CASE("a reopened window is announced, and a probe is answered", "[tcp][know
          20 > . 1 ack 4097 win 0
         100 read 4096
         100 > . 1 ack 4097 win 4096     # taken to be lost
+        132 > . 1 ack 4097 win 4096     # and so is its one repetition
         400 < . 4096 ack 1
         400 > . 1 ack 4097 win 4096
         410 < P. 4097:5097 ack 1
