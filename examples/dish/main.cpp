@@ -2,7 +2,9 @@
 // of upstream's dish; docs/http.md has them.
 
 #include <optional>
+#include <vector>
 
+#include <r2/abi.hpp>
 #include <r2/fs.hpp>
 #include <r2/io.hpp>
 #include <r2/net/tls.hpp>
@@ -18,6 +20,14 @@ enum ExitCode : unsigned char { all_passed, no_source, bad_flags, could_not_run,
 
 /// Bounds the memory in use: a TLS session takes about 50 KiB.
 constexpr std::size_t max_concurrent_checks = 16;
+
+/// Level 1 loses frames that arrive together, and the peers would then repeat them together until a healthy
+/// endpoint timed out. So there, work that is under way gets a head start.
+r2::task<> stagger(r2::TaskGroup& tasks) {
+    if (r2::abi::level() == 1) {
+        co_await r2::with_timeout(std::chrono::milliseconds(600), tasks.join());
+    }
+}
 
 class Run {
 public:
@@ -50,13 +60,17 @@ public:
         r2::TaskGroup tasks;
         for (const Endpoint& endpoint : *endpoints) {
             tasks.spawn(record_check(endpoint, co_await turns.acquire()));
+            co_await stagger(tasks);
         }
         co_await tasks.join();
         say(std::to_string(endpoints->size() - failures_) + " passed, " + std::to_string(failures_) +
             " failed");
 
         if (failures_ != 0 || settings_.report_success) {
-            start_reports(tasks);
+            for (auto& [flag, request] : reports()) {
+                tasks.spawn(report(flag, std::move(request)));
+                co_await stagger(tasks);
+            }
             co_await tasks.join();
         }
         co_return failures_ != 0 ? a_check_failed : report_failed_ ? could_not_run : all_passed;
@@ -111,12 +125,14 @@ private:
         }
     }
 
-    void start_reports(r2::TaskGroup& tasks) {
+    /// Each with the flag that asked for it.
+    [[nodiscard]] std::vector<std::pair<const char*, r2::http::Request>> reports() const {
+        std::vector<std::pair<const char*, r2::http::Request>> all;
         const auto post_results = [&](const char* flag, const std::string& url, r2::http::Headers headers) {
             r2::http::Request request("POST", url, to_json(results_));
             request.headers = std::move(headers);
             request.headers.add("Content-Type", "application/json");
-            tasks.spawn(report(flag, std::move(request)));
+            all.emplace_back(flag, std::move(request));
         };
         if (!settings_.update_url.empty()) {
             post_results("updateURL", settings_.update_url, settings_.api_headers);
@@ -130,8 +146,9 @@ private:
             const std::string metric = "# TYPE dish_failed_count gauge\ndish_failed_count ";
             r2::http::Request request("PUT", url, metric + std::to_string(failures_) + "\n");
             request.headers.add("Content-Type", "text/plain; version=0.0.4");
-            tasks.spawn(report("target", std::move(request)));
+            all.emplace_back("target", std::move(request));
         }
+        return all;
     }
 
     r2::task<> report(const char* flag, r2::http::Request request) {

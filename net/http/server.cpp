@@ -21,7 +21,7 @@ constexpr auto linger_time = std::chrono::seconds(2);
 
 /// Needs no heap, since a full one may be the reason.
 void report(const char* reason) noexcept {
-    for (const char* piece : {"http: a handler failed: ", reason, "\n"}) {
+    for (const char* piece : {"http: a reply failed: ", reason, "\n"}) {
         static_cast<void>(std::fputs(piece, stderr));
     }
 }
@@ -179,7 +179,11 @@ private:
             reply.body = Body();
         }
         request_.awaits_invitation_ = false;
-        if (!co_await connection_->write_message(std::move(*head), reply.body, kind)) {
+        const Result<> written = co_await connection_->write_message(std::move(*head), reply.body, kind);
+        if (!written) {
+            if (!connection_->refused_output()) { // Clients that go away are no news.
+                report(written.error().message().c_str());
+            }
             co_return Outcome::broken;
         }
         co_return keep_alive_ && connection_->skip_body() ? Outcome::keep_alive : Outcome::close;

@@ -12,7 +12,7 @@ import web
 from netns import PATIENCE, stop
 
 HTTPD = r2build.example("httpd")
-DATA = random.Random(1).randbytes(200_000)
+DATA = random.Random(1).randbytes(100_000)
 
 
 @contextlib.contextmanager
@@ -61,8 +61,20 @@ def port(tmp_path_factory):
 
 def curl(port, *paths, options=()):
     urls = [f"http://127.0.0.1:{port}{path}" for path in paths]
-    command = ["curl", "-q", "-sS", "--noproxy", "*", "--path-as-is", "-m", "120", *options, *urls]
-    return subprocess.run(command, capture_output=True, check=True).stdout
+    command = [
+        "curl",
+        "-q",
+        "-sS",
+        "--fail-early",
+        "--noproxy",
+        "*",
+        "--path-as-is",
+        "-m",
+        "120",
+        *options,
+        *urls,
+    ]
+    return subprocess.run(command, stdout=subprocess.PIPE, check=True).stdout
 
 
 def status(port, path, *options):
