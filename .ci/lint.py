@@ -113,7 +113,7 @@ def lint_python(files: list[Path]) -> bool:
             "ruff is missing, and Debian 12 has none. Get it with: micromamba install -c conda-forge ruff"
         )
     results = [
-        passes(["ruff", "check", "--quiet"], files),
+        passes(["ruff", "check", "--quiet", "--output-format=concise"], files),
         passes(["ruff", "format", "--quiet", "--diff"], files),
     ]
 

@@ -6,8 +6,9 @@ import tempfile
 import time
 from pathlib import Path
 
-import r2build
 from rows import Row
+
+import r2build
 
 R2_GXX = r2build.SDK / "bin/r2-g++"
 

@@ -3,6 +3,7 @@
 import subprocess
 
 import pytest
+
 import r2build
 
 BIN = r2build.SDK / "bin"

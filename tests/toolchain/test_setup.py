@@ -5,6 +5,7 @@ import subprocess
 import tarfile
 
 import pytest
+
 import r2build
 
 TOOLCHAIN = r2build.SOURCE / "toolchain"

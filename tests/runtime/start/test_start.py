@@ -1,4 +1,5 @@
 import pytest
+
 import r2build
 
 BEFORE = "earliest early +global +thread +local "
