@@ -2,7 +2,7 @@
 
 #include <cpuid.h>
 #include <unistd.h>
-#include <x86gprintrin.h>
+#include <x86intrin.h>
 
 #include <algorithm>
 #include <bit>

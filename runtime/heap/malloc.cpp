@@ -122,7 +122,7 @@ void* memalign(std::size_t boundary, std::size_t size) {
     return pointer;
 }
 
-void* aligned_alloc(std::size_t boundary, std::size_t size) noexcept {
+void* aligned_alloc(std::size_t boundary, std::size_t size) {
     return memalign(boundary, size);
 }
 
