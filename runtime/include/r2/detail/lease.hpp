@@ -2,7 +2,7 @@
 
 #include <r2/detail/exit_hook.hpp>
 
-#include <utility>
+#include <memory>
 
 namespace r2::detail {
 
@@ -31,25 +31,17 @@ public:
         }
     }
 
-    Lease(Lease&& other) noexcept : device_(std::exchange(other.device_, nullptr)) {}
-    Lease(const Lease&) = delete;
-    Lease& operator=(const Lease&) = delete;
-
-    Lease& operator=(Lease&& other) noexcept {
-        Lease old(std::move(other));
-        std::swap(device_, old.device_);
-        return *this;
-    }
-
-    ~Lease() {
-        if (device_ != nullptr && --device_->leases_ == 0) {
-            device_->hook_.disarm();
-            device_->release_();
-        }
-    }
-
 private:
-    Device* device_;
+    struct End {
+        void operator()(Device* device) const noexcept {
+            if (--device->leases_ == 0) {
+                device->hook_.disarm();
+                device->release_();
+            }
+        }
+    };
+
+    std::unique_ptr<Device, End> device_;
 };
 
 } // namespace r2::detail

@@ -20,7 +20,7 @@ class [[nodiscard]] generator : public std::ranges::view_base {
 public:
     class promise_type {
     public:
-        generator get_return_object() noexcept { return generator(Handle::from_promise(*this)); }
+        generator get_return_object() noexcept { return generator(*this); }
         static std::suspend_always initial_suspend() noexcept { return {}; }
         static std::suspend_always final_suspend() noexcept { return {}; }
         static void return_void() noexcept {}
@@ -57,28 +57,13 @@ public:
         std::coroutine_handle<promise_type> handle_;
     };
 
-    generator(generator&& other) noexcept : handle_(std::exchange(other.handle_, nullptr)) {}
-    generator(const generator&) = delete;
-    generator& operator=(const generator&) = delete;
-
-    generator& operator=(generator&& other) noexcept {
-        generator old(std::move(other));
-        std::swap(handle_, old.handle_);
-        return *this;
-    }
-
-    ~generator() {
-        if (handle_) {
-            handle_.destroy();
-        }
-    }
-
     /// Runs to the next value. A second loop goes on behind the last value that the first one saw.
     iterator begin() {
-        if (!handle_.done()) {
-            handle_.resume();
+        const Handle handle = Handle::from_promise(*promise_);
+        if (!handle.done()) {
+            handle.resume();
         }
-        return iterator(handle_);
+        return iterator(handle);
     }
 
     static std::default_sentinel_t end() noexcept { return {}; }
@@ -86,9 +71,13 @@ public:
 private:
     using Handle = std::coroutine_handle<promise_type>;
 
-    explicit generator(Handle handle) noexcept : handle_(handle) {}
+    struct Destroy {
+        void operator()(promise_type* promise) const noexcept { Handle::from_promise(*promise).destroy(); }
+    };
 
-    Handle handle_;
+    explicit generator(promise_type& promise) noexcept : promise_(&promise) {}
+
+    std::unique_ptr<promise_type, Destroy> promise_;
 };
 
 } // namespace r2

@@ -3,6 +3,9 @@
 #include <r2/task/detail/waiter.hpp>
 #include <r2/task/task.hpp>
 
+#include <memory>
+#include <utility>
+
 namespace r2 {
 namespace detail {
 
@@ -60,47 +63,35 @@ public:
 
     explicit Job(task<T> work) : root_(&std::move(work).release()) { detail::launch(*root_); }
 
-    Job(Job&& other) noexcept : root_(std::exchange(other.root_, nullptr)) {}
-    Job(const Job&) = delete;
-    Job& operator=(const Job&) = delete;
-
-    Job& operator=(Job&& other) noexcept {
-        Job old(std::move(other));
-        std::swap(root_, old.root_);
-        return *this;
-    }
-
-    ~Job() {
-        if (root_ != nullptr) {
-            detail::discard(*root_);
-        }
-    }
-
     /// Has the task finished or been cancelled?
     [[nodiscard]] bool done() const noexcept { return root_ == nullptr || root_->finished(); }
 
     /// Waits for the task. Gives its result, rethrows its exception, or fails with `operation_canceled`.
     /// A join that times out or loses a `select` leaves the task running, and can be repeated.
-    detail::Join<T> join() { return detail::Join<T>(root_); }
+    detail::Join<T> join() { return detail::Join<T>(root_.get()); }
     detail::Join<T> operator co_await() { return join(); }
 
     /// Destroys the task before returning, unless it has finished. A task that cancels itself goes on
     /// until it next waits.
     void cancel() noexcept {
         if (!done()) {
-            *this = Job();
+            root_.reset();
         }
     }
 
     /// Lets the task run on alone. An exception that leaves it then ends the program.
     void detach() noexcept {
         if (root_ != nullptr) {
-            detail::detach(*std::exchange(root_, nullptr));
+            detail::detach(*root_.release());
         }
     }
 
 private:
-    detail::Frame* root_ = nullptr;
+    struct Discard {
+        void operator()(detail::Frame* root) const noexcept { detail::discard(*root); }
+    };
+
+    std::unique_ptr<detail::Frame, Discard> root_;
 };
 
 /// Starts `work` beside the caller. It first runs when the caller waits.

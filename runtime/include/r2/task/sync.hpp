@@ -3,7 +3,7 @@
 #include <r2/task/wait_list.hpp>
 
 #include <cstddef>
-#include <utility>
+#include <memory>
 
 namespace r2 {
 
@@ -80,31 +80,20 @@ public:
     class [[nodiscard("the permit is given back as soon as it is dropped")]] Permit {
     public:
         Permit() = default;
-        Permit(Permit&& other) noexcept : owner_(std::exchange(other.owner_, nullptr)) {}
-        Permit(const Permit&) = delete;
-        Permit& operator=(const Permit&) = delete;
-
-        Permit& operator=(Permit&& other) noexcept {
-            Permit old(std::move(other));
-            std::swap(owner_, old.owner_);
-            return *this;
-        }
-
-        ~Permit() { release(); }
 
         explicit operator bool() const noexcept { return owner_ != nullptr; }
 
-        void release() noexcept {
-            if (owner_ != nullptr) {
-                std::exchange(owner_, nullptr)->give_back();
-            }
-        }
+        void release() noexcept { owner_.reset(); }
 
     private:
         friend Semaphore;
         explicit Permit(Semaphore* owner) noexcept : owner_(owner) {}
 
-        Semaphore* owner_ = nullptr;
+        struct GiveBack {
+            void operator()(Semaphore* owner) const noexcept { owner->give_back(); }
+        };
+
+        std::unique_ptr<Semaphore, GiveBack> owner_;
     };
 
     class [[nodiscard]] Acquire : public detail::Waiter {

@@ -5,6 +5,7 @@
 
 #include <concepts>
 #include <cstddef>
+#include <memory>
 #include <optional>
 #include <type_traits>
 #include <utility>
@@ -103,21 +104,6 @@ public:
     using value_type = T;
 
     explicit task(promise_type& promise) noexcept : promise_(&promise) {}
-    task(task&& other) noexcept : promise_(std::exchange(other.promise_, nullptr)) {}
-    task(const task&) = delete;
-    task& operator=(const task&) = delete;
-
-    task& operator=(task&& other) noexcept {
-        task old(std::move(other));
-        std::swap(promise_, old.promise_);
-        return *this;
-    }
-
-    ~task() {
-        if (promise_ != nullptr) {
-            promise_->destroy();
-        }
-    }
 
     /// Runs the task to its end, and gives its result or rethrows its exception.
     detail::Call<T> operator co_await() && { return detail::Call<T>(std::move(*this).release()); }
@@ -127,11 +113,15 @@ public:
         if (promise_ == nullptr) [[unlikely]] {
             detail::misuse("a task was started twice, or after it was moved from");
         }
-        return *std::exchange(promise_, nullptr);
+        return *promise_.release();
     }
 
 private:
-    promise_type* promise_;
+    struct Destroy {
+        void operator()(promise_type* promise) const noexcept { promise->destroy(); }
+    };
+
+    std::unique_ptr<promise_type, Destroy> promise_;
 };
 
 inline task<> detail::Promise<void>::get_return_object() noexcept {
