@@ -19,9 +19,10 @@ import time
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 
+from rows import Row
+
 import netns
 import r2build
-from rows import Row
 
 OURS, LWIP, QUICK_LWIP = "bench_tcp_ours", "bench_tcp_lwip", "bench_tcp_lwip_quick"
 PEER_NAMES = {LWIP: "lwIP", QUICK_LWIP: "lwIP, timers 25 times faster"}
