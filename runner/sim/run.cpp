@@ -31,7 +31,7 @@ int run(const Options& options, const ElfImage& program, InputScript& script) {
     if (debugger) {
         debugger->report_exit(code);
     }
-    system.files.table().write_back();
+    system.files.table().write_back(!system.has_exited);
     if (options.screenshot) {
         save_png(system.display.final_screen(), *options.screenshot);
     }

@@ -59,6 +59,7 @@ Tick System::next_event() const {
 void System::terminate(Process& process, int code) {
     release(process, code);
     const bool is_current = &process == scheduler.current();
+    has_exited = is_current && process.pid == first_pid;
     scheduler.remove(process.slot);
     if (is_current) {
         scheduler.rotate();

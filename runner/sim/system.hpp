@@ -65,6 +65,7 @@ struct System {
     std::shared_ptr<const ElfImage> first_image;
     std::uint64_t first_pid;
     std::optional<int> exit_code;
+    bool has_exited = false; ///< The run has ended because a program asked for that.
 
     Ticker ticker; ///< Last, so that the first turn is a whole one.
 

@@ -71,6 +71,7 @@ public:
 
     Result<void> power_off() override {
         system().exit_code = 0;
+        system().has_exited = true;
         return {};
     }
 

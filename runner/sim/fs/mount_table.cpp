@@ -80,10 +80,14 @@ Result<void> MountTable::set_working_directory(std::string_view path, FatVolume:
     return {};
 }
 
-void MountTable::write_back() {
+void MountTable::write_back(bool was_cut_short) {
     for (Mount& mount : mounts_) {
         if (mount.folder) {
-            mount.folder->write_back(mount.fat->files());
+            FileTree after = mount.fat->files();
+            if (was_cut_short) {
+                after.insert(mount.folder->files().begin(), mount.folder->files().end());
+            }
+            mount.folder->write_back(after);
         }
     }
 }

@@ -41,6 +41,11 @@ void crash(Arguments arguments) {
     call(number::chdir, path.data());
 }
 
+void delete_and_crash(Arguments arguments) {
+    show("deleted", call(number::delete_file, arguments[0], 0) == ok ? 1 : 0);
+    faulty(abi::ticks() % 8);
+}
+
 /// A call by number. Each argument is a number, @ for a buffer of #, or else a string.
 void raw_call(Arguments arguments) {
     static std::array<char, 8192> buffer;
@@ -89,6 +94,7 @@ constexpr auto scenarios = std::to_array<Scenario>({
     {"call", raw_call},
     {"clock", read_clock},
     {"crash", crash},
+    {"delete_and_crash", delete_and_crash},
     {"execute", execute},
     {"idle", idle},
     {"list", list},

@@ -5,7 +5,7 @@ import os
 import pytest
 from sim_scenarios import by_level, on_each_level, run, values
 
-READ, WRITE, RENAME = "0x20", "0x21", "0x22"
+READ, WRITE, RENAME, DELETE = "0x20", "0x21", "0x22", "0x23"
 NOT_FOUND = 0xFE
 
 
@@ -42,6 +42,14 @@ def test_no_path_leads_outside(option, mount, path, tmp_path):
         run("call", WRITE, f"/mnt/{mount}/{path}", "@", **how)
     assert (tmp_path / "SECRET").read_text() == "secret"
     assert sorted(entry.name for entry in tmp_path.iterdir()) == ["SECRET", "inside"]
+
+
+def test_only_a_proper_exit_removes_host_files(tmp_path):
+    (tmp_path / "A").write_text("precious")
+    assert run("delete_and_crash", "/mnt/fat/A", options=["--floppy", tmp_path]).stdout == "deleted=1\n"
+    assert (tmp_path / "A").read_text() == "precious"
+    values("call", DELETE, "/mnt/fat/A", "0", options=["--floppy", tmp_path])
+    assert list(tmp_path.iterdir()) == []
 
 
 def test_two_files_with_one_name_both_reach_the_host(tmp_path):
