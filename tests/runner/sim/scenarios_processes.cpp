@@ -43,8 +43,8 @@ void count_for_ever(Arguments /*arguments*/) {
 }
 
 void run_beside(Arguments /*arguments*/) {
-    const Word pid = spawn("child count");
     __asm__ volatile("pxor %%xmm15, %%xmm15" : : : "xmm15");
+    const Word pid = spawn("child count");
     // Neither makes a call, so only the timer can let both go on.
     while (board().counter == 0) {
     }
