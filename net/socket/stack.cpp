@@ -85,7 +85,7 @@ task<Result<Stack>> Stack::open(StackOptions options) {
     return open_stack(nullptr, options, false);
 }
 
-task<Result<Stack>> Stack::open(std::unique_ptr<Link> link, StackOptions options) {
+task<Result<Stack>> Stack::open_on(std::unique_ptr<Link> link, StackOptions options) {
     return open_stack(std::move(link), options, false);
 }
 

@@ -63,11 +63,11 @@ public:
     std::function<bool(Frame)> loses;
 
     [[nodiscard]] net::Stack open_left(net::StackOptions options = {.address = left_address}) {
-        return run(net::Stack::open(std::make_unique<End>(*this, true), options)).value();
+        return run(net::Stack::open_on(std::make_unique<End>(*this, true), options)).value();
     }
 
     [[nodiscard]] net::Stack open_right(net::StackOptions options = {.address = right_address}) {
-        return run(net::Stack::open(std::make_unique<End>(*this, false), options)).value();
+        return run(net::Stack::open_on(std::make_unique<End>(*this, false), options)).value();
     }
 
 private:

@@ -66,7 +66,7 @@ struct WithMachine {
 struct Services : WithMachine, TwoStacks {
     task<r2::Result<Stack>> reopen_client(StackOptions options = {}) {
         run(client.close()).value();
-        return Stack::open(std::make_unique<MachineLink>(cable, machine), options);
+        return Stack::open_on(std::make_unique<MachineLink>(cable, machine), options);
     }
 
     task<> serve_names_over_udp() {

@@ -80,7 +80,7 @@ public:
     static task<Result<Stack>> open(StackOptions options = {});
 
     /// Runs on `link` instead of `options.link`.
-    static task<Result<Stack>> open(std::unique_ptr<Link> link, StackOptions options = {});
+    static task<Result<Stack>> open_on(std::unique_ptr<Link> link, StackOptions options = {});
 
     /// The stack that has been open longest. Without one, it opens one with no options that lasts until exit.
     static task<Result<Stack>> shared();
