@@ -2,8 +2,9 @@
 
 import subprocess
 
-import r2build
 from rows import Row
+
+import r2build
 
 
 def main() -> None:

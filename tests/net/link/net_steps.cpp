@@ -233,6 +233,7 @@ constexpr auto steps = std::to_array<Step>({
     {"host-guest", host_a_guest},
     {"visit", visit_the_driver},
     {"fill", fill_private_memory},
+    {"run-ping", [] { must(r2::process::run("PING", {to_string(host), "1"})); }},
     {"register", [] { abi::net_register().value(); }},
     {"static", [] { options.address = guest; }},
     {"dns", [] { options.name_server = host; }},

@@ -4,7 +4,6 @@ import contextlib
 import itertools
 import queue
 import select
-import shutil
 import socket
 import subprocess
 import sys
@@ -50,6 +49,9 @@ class Lab:
     def __init__(self, network, machine, folder):
         self.network, self.machine, self.folder = network, machine, folder
         self.link = ["--net", f"tap:{TAP}"]
+        self.floppy = folder / "floppy"
+        self.floppy.mkdir()
+        self.install(r2build.program("net_other_driver"), "DRIVER.ELF")
         self.client_ports = []
         self.uploads = queue.Queue()
         self.serve(ECHO_PORT, self.echo)
@@ -58,6 +60,9 @@ class Lab:
         datagrams = network.socket(socket.SOCK_DGRAM)
         datagrams.bind((HOST_ADDRESS, ECHO_PORT))
         self.on_input(datagrams, lambda: datagrams.sendto(*datagrams.recvfrom(2048)))
+
+    def install(self, program, name):
+        subprocess.run(["strip", "-o", self.floppy / name, program], check=True)
 
     def repeat(self, action, pause=0.0):
         """In a thread, which ends before the sockets made so far are closed and their numbers reused."""
@@ -116,12 +121,14 @@ class Lab:
         self.link = ["--serial", line]
 
     def start(self, *arguments, program=STEPS):
-        floppy = self.folder / "floppy"
-        floppy.mkdir(exist_ok=True)
-        shutil.copy(r2build.program("net_other_driver"), floppy / "DRIVER.ELF")
-        if self.machine == "abi3":
-            shutil.copy(STEPS, floppy / "STEPS.ELF")
-        options = [*r2build.machine_options(self.machine), *self.link, "--floppy", floppy, "--timeout", 240]
+        options = [
+            *r2build.machine_options(self.machine),
+            *self.link,
+            "--floppy",
+            self.floppy,
+            "--timeout",
+            240,
+        ]
         command = [r2build.R2RUN, *options, program, *arguments]
         return self.network.start(command, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, text=True)
 
@@ -182,6 +189,7 @@ def test_a_driver_has_every_protocol(lab):
     assert lab.uploads.get(timeout=PATIENCE) == pattern(20_000)
 
 
+@pytest.mark.parametrize("machine", ["abi1", "abi2", "abi3"], indirect=True)
 def test_a_role_that_the_program_already_has_is_used(lab):
     assert lab.run("register,static,open,ping,close,open,udp") == [
         opened("driver"),
@@ -189,6 +197,14 @@ def test_a_role_that_the_program_already_has_is_used(lab):
         opened("driver"),
         "udp: true",
     ]
+
+
+def test_the_next_program_is_the_driver_again(lab):
+    """Level 1 never releases the role, but the second program inherits it."""
+    lab.install(r2build.example("ping"), "PING.ELF")
+    log = lab.start_dnsmasq()
+    lab.run("run-ping,run-ping")
+    wait_until(lambda: log.read_text().count("DHCPRELEASE") == 2, "both programs to have had a lease")
 
 
 def test_a_guest_has_tcp_and_names(lab):
@@ -262,6 +278,7 @@ def test_level_1_does_not_reset_another_programs_connections(lab):
 
 @pytest.mark.parametrize("machine", ["abi3"], indirect=True)  # Only level 3 can run two of our programs.
 def test_one_program_is_the_driver_for_another(lab):
+    lab.install(STEPS, "STEPS.ELF")
     assert lab.run("static,dns,open,host-guest") == [
         opened("driver", HOST_ADDRESS),
         opened("guest", HOST_ADDRESS),
