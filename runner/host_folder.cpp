@@ -43,6 +43,14 @@ std::string host_name(std::string_view base, std::string_view extension) {
     return unpadded(extension).empty() ? name : name + '.' + escaped(unpadded(extension));
 }
 
+std::string unused_key(const FileTree& files, const std::string& key) {
+    std::string candidate = key;
+    for (int copy = 2; files.contains(candidate); ++copy) {
+        candidate = fmt::format("{}~{}", key, copy);
+    }
+    return candidate;
+}
+
 HostFolder::HostFolder(fs::path root, std::size_t capacity, Misfit misfit)
     : root_(std::move(root)), capacity_(capacity), misfit_(misfit) {
     read_directory(root_, "");

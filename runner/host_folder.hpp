@@ -27,6 +27,9 @@ inline constexpr std::size_t floppy_capacity = std::size_t{2847} * 512;
 /// A volume's contents by path, such as "SUB/A.TXT". An entry without bytes is a directory.
 using FileTree = std::map<std::string, std::optional<Bytes>>;
 
+/// Level 1 can give two entries one name. The later ones become NAME~2, NAME~3 and so on.
+[[nodiscard]] std::string unused_key(const FileTree& files, const std::string& key);
+
 class HostFolder {
 public:
     enum class Misfit : std::uint8_t { warn, refuse };

@@ -232,10 +232,8 @@ private:
             if (base.front() == deleted_mark || base.front() == '.' || (attributes & label_attribute) != 0) {
                 continue;
             }
-            const std::string key = prefix + host_name(base, raw_text(entry.ext));
-            if (files_.contains(key)) {
-                report(fmt::format("the floppy has {} twice; keeping the first, which r2 finds", key));
-            } else if ((attributes & directory_attribute) != 0) {
+            const std::string key = unused_key(files_, prefix + host_name(base, raw_text(entry.ext)));
+            if ((attributes & directory_attribute) != 0) {
                 read_subdirectory(key, entry.start_cluster);
             } else if (auto contents = read_contents(entry.start_cluster, entry.file_size)) {
                 files_.emplace(key, std::move(contents));

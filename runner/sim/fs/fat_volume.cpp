@@ -45,11 +45,7 @@ FileTree FatVolume::files() const {
             if (!slot || slot->name.is_dot_entry() || (slot->clusters.empty() && !slot->data.empty())) {
                 continue;
             }
-            const std::string plain = prefix + slot->name.on_host();
-            std::string name = plain;
-            for (int copy = 2; files.contains(name); ++copy) {
-                name = fmt::format("{}~{}", plain, copy);
-            }
+            const std::string name = unused_key(files, prefix + slot->name.on_host());
             if (slot->directory) {
                 files.emplace(name, std::nullopt);
                 pending.emplace_back(name + '/', *slot->directory);

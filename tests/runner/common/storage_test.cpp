@@ -159,6 +159,10 @@ TEST_CASE("damage on the floppy does not reach the host") {
         image[table_offset + 3] = std::byte{5};
         CHECK(qemu::read_floppy(image, tree) == tree);
     }
+    SECTION("two entries with one name") {
+        image[root_offset + 32] = std::byte{'A'};
+        CHECK(qemu::read_floppy(image, tree) == FileTree{{"A", tree.at("A")}, {"A~2", tree.at("B")}});
+    }
     SECTION("a wiped disk") {
         std::ranges::fill(image, std::byte{0});
         CHECK_THROWS_WITH(qemu::read_floppy(image, tree), Contains("no file is copied back"));
