@@ -42,7 +42,7 @@ def units(build: Path) -> dict[Path, Unit]:
         *(f"-isystem{sdk}/sysroot/include/{folder}" for folder in ("c++", "c++/x86_64-elf")),
         *(f"-idirafter{sdk}/{folder}" for folder in ("sysroot/include", "include")),
     )
-    found = {}
+    found: dict[Path, Unit] = {}
     # A file that both sides build is checked once, for r2.
     for side, extra in ((build, ()), (build / "r2", target_flags)):
         for entry in json.loads((side / "compile_commands.json").read_text()):
@@ -101,10 +101,13 @@ def lint_cpp(files: list[Path], build: Path) -> bool:
     handwritten = [file for file in files if not file.is_relative_to(ROOT / "generated")]
     formatted = passes(["clang-format-19", "--dry-run", "--Werror"], handwritten)
     known = units(build)
+    unbuilt = [file for file in files if file.suffix in (".cpp", ".c") and file not in known]
+    for file in unbuilt:
+        print(f"{file}: no target builds it, so clang-tidy cannot check it")
     chosen = dict.fromkeys(known[file] for file in files if file in known)
     with ThreadPoolExecutor(int(os.environ.get("CMAKE_BUILD_PARALLEL_LEVEL", os.cpu_count() or 1))) as pool:
         results = list(pool.map(lambda unit: tidy(unit, build / "lint"), chosen))
-    return formatted and all(results)
+    return formatted and not unbuilt and all(results)
 
 
 def lint_python(files: list[Path]) -> bool:
