@@ -13,6 +13,8 @@ import r2build
 
 LINE = b"0123456789 abcdefghijklmnopqrstuvwxyz .\n"
 
+LEVEL_1_READ_COST = "level 1 needs listings for the size, and a copy when the buffer ends inside a sector"
+
 SCALED = {
     "ns a line": ["console::write", "r2::println", "printf", "std::cout", "std::cerr"],
     "ns a byte": [
@@ -87,9 +89,9 @@ def whole_file(floppy: Path, cycle: float) -> None:
             took = timings(output_of("io_rates", "whole", machine=machine, options=options), cycle)
             for way in ("fread", "ifstream"):
                 work = f"Opening and reading a 1 MB file by `{way}` ({place})"
-                Row(
-                    work, 1000 / took[way], "MB/s", "higher", 1000 / took["raw"], "one raw call", 0.9
-                ).report()
+                ours, raw = 1000 / took[way], 1000 / took["raw"]
+                reason = LEVEL_1_READ_COST if machine == "kernel" else ""
+                Row(work, ours, "MB/s", "higher", raw, "one raw call", 0.9, reason=reason).report()
 
 
 def wide(floppy: Path, cycle: float) -> None:
