@@ -29,9 +29,12 @@ run: configured
 	$(build) r2run hello
 	$(BUILD)/host/r2run $(BUILD)/examples/hello.elf $(ARGS)
 
-sdk examples: configured
+sdk: configured
 	toolchain/install-packages sdk
-	$(build) $@
+	$(build) sdk
+
+examples: configured
+	$(build) examples
 
 generate:
 	toolchain/install-packages build

@@ -19,8 +19,7 @@ endfunction()
 # under sanitizers for the tests. LIBRARIES are other such libraries, as r2_NAME.
 function(r2_library name)
     cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "INCLUDE;LIBRARIES")
-    file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/empty.c CONTENT "typedef int r2_empty;\n")
-    add_library(r2_${name} STATIC EXCLUDE_FROM_ALL ${PROJECT_BINARY_DIR}/empty.c)
+    add_library(r2_${name} STATIC EXCLUDE_FROM_ALL)
     add_library(r2::${name} ALIAS r2_${name})
     target_include_directories(r2_${name} PUBLIC ${arg_INCLUDE})
     target_link_libraries(r2_${name} PUBLIC r2_abi ${arg_LIBRARIES})
@@ -32,7 +31,7 @@ function(r2_library name)
     target_link_libraries(r2_${name} PUBLIC fmt::fmt)
     set(twin r2_${name}_checked)
     list(TRANSFORM arg_LIBRARIES APPEND _checked)
-    add_library(${twin} STATIC EXCLUDE_FROM_ALL ${PROJECT_BINARY_DIR}/empty.c)
+    add_library(${twin} STATIC EXCLUDE_FROM_ALL)
     target_include_directories(${twin} PUBLIC $<TARGET_PROPERTY:r2_${name},INTERFACE_INCLUDE_DIRECTORIES>
                                        PRIVATE $<TARGET_PROPERTY:r2_${name},INCLUDE_DIRECTORIES>)
     target_compile_definitions(${twin} PUBLIC $<TARGET_PROPERTY:r2_${name},INTERFACE_COMPILE_DEFINITIONS>

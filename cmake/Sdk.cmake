@@ -48,7 +48,7 @@ install(FILES ${R2_CACHE_DIR}/sources/h2o/deps/picohttpparser/picohttpparser.h D
 r2_forward_target(examples)
 r2_forward_target(sdk_libraries)
 add_custom_target(sdk ALL
-    COMMAND ${CMAKE_COMMAND} -E rm -rf ${R2_SDK_DIR}/share/r2/python
+    COMMAND ${CMAKE_COMMAND} -E rm -rf ${R2_SDK_DIR}/include/r2 ${R2_SDK_DIR}/share/r2/python ${R2_SDK_DIR}/share/doc
     COMMAND ${CMAKE_COMMAND} --install . --prefix ${R2_SDK_DIR} --component libraries
     COMMENT "Installing the SDK in ${R2_SDK_DIR}"
     USES_TERMINAL VERBATIM)
