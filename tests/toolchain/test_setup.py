@@ -42,8 +42,9 @@ def test_a_refused_installation_says_what_to_run(install_packages):
     assert "apt-get install qemu-system-x86" in result.stderr
 
 
-def test_an_unsupported_host_is_told_what_to_use(install_packages):
-    result = install_packages(uname="echo Darwin arm64")
+@pytest.mark.parametrize("host", [{"uname": "echo Darwin arm64"}, {"cat": "echo trixie/sid"}])
+def test_an_unsupported_host_is_told_what_to_use(install_packages, host):
+    result = install_packages(**host)
     assert (result.returncode, result.stdout) == (1, "")
     assert "Debian 12 container" in result.stderr
 
