@@ -5,6 +5,7 @@ import shutil
 import subprocess
 import sys
 import tempfile
+import time
 from pathlib import Path
 
 import pytest
@@ -153,14 +154,33 @@ def test_starter_gives_an_editor_the_sdks_headers(user, starter):
     assert "0 errors" in user.run("clangd-19", "--check=src/probe.cpp", "--check-lines=1", cwd=starter)
 
 
-def test_starter_writes_a_floppy(user, starter):
+@pytest.fixture(scope="module")
+def floppy(user, starter):
     user.run("cmake", "--build", "--preset", "floppy", cwd=starter)
-    assert user.run("mtype", "-i", "build/floppy.img", "::INIT.RC", cwd=starter).split() == [
-        "fg",
-        "greeter",
-        "world",
-    ]
-    user.run("/sbin/fsck.fat", "-n", "build/floppy.img", cwd=starter)
+    return starter / "build/floppy.img"
+
+
+def test_starter_writes_a_floppy(user, floppy):
+    assert user.run("mtype", "-i", floppy, "::INIT.RC").split() == ["fg", "greeter", "world"]
+    user.run("/sbin/fsck.fat", "-n", floppy)
+
+
+def test_the_floppy_starts_its_program_in_plain_qemu(floppy, kernel, tmp_path):
+    screen = tmp_path / "screen"
+    screen.touch()
+    drives = ["-cdrom", kernel, "-drive", f"if=floppy,format=raw,file={floppy}", "-snapshot", "-boot", "d"]
+    command = ["qemu-system-x86_64", *drives, "-nic", "none", "-display", "none", "-monitor", "stdio"]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.DEVNULL, bufsize=0) as qemu:
+        try:
+            for _ in range(600):
+                # Text memory alternates characters and colours.
+                qemu.stdin.write(f'pmemsave 0xb8000 4000 "{screen}"\n'.encode())
+                time.sleep(0.5)
+                if b"Hello, world!" in screen.read_bytes()[::2]:
+                    return
+        finally:
+            qemu.kill()
+    pytest.fail(f"no greeting on the screen: {screen.read_bytes()[::2]}")
 
 
 @pytest.mark.parametrize(

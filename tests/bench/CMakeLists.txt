@@ -1,0 +1,1 @@
+r2_pytest(test_bench_table)
