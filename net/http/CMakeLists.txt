@@ -6,4 +6,4 @@ r2_sources(r2_net PORTABLE ${parser}/picohttpparser.c OPTIONS -w -Os -DNDEBUG)
 r2_sources(r2_net PORTABLE
     accept.cpp blocking.cpp body_decoder.cpp client.cpp connect.cpp connection.cpp error.cpp head.cpp headers.cpp
     incoming_request.cpp pool.cpp redirect.cpp reply.cpp request_path.cpp server.cpp text.cpp url.cpp
-    OPTIONS -Os -isystem${parser})
+    OPTIONS -Os -I${parser})

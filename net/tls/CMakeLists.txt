@@ -8,7 +8,7 @@ set(everest ${mbedtls}/3rdparty/everest)
 target_include_directories(r2_tls PRIVATE ${mbedtls}/library)
 target_compile_definitions(r2_tls PRIVATE MBEDTLS_CONFIG_FILE="${CMAKE_CURRENT_SOURCE_DIR}/mbedtls_config.h")
 set(headers ${mbedtls}/include ${everest}/include ${everest}/include/everest ${everest}/include/everest/kremlib)
-list(TRANSFORM headers PREPEND -isystem)
+list(TRANSFORM headers PREPEND "-isystem;")
 
 set(arithmetic aes bignum chacha20 constant_time ecp_curves gcm poly1305 sha256 sha512)
 set(protocol asn1parse asn1write base64 chachapoly cipher cipher_wrap ctr_drbg ecdh ecdsa ecp md oid pk pk_wrap

@@ -39,11 +39,11 @@ public:
         : answers_(std::move(answers)), max_read_(max_read) {}
 
     Client client(ClientOptions options = {}) {
-        return Client(options, [this](const Url& url) -> task<Result<std::unique_ptr<net::Stream>>> {
+        return Client(options, [this](const Url& url) {
             connections_.push_back(url.origin());
             Pipe pipe(max_read_);
             servers_.spawn(serve(std::move(pipe.server)));
-            co_return std::move(pipe.client);
+            return connected(pipe);
         });
     }
 
@@ -201,7 +201,8 @@ TEST_CASE("text that would break out of its place is refused before connecting")
           Headers{{"A: b", "c"}}, Headers{{"", "c"}}, Headers{{"Host", "a\rb"}}}) {
         Request request("GET", "http://a.test/");
         request.headers = headers;
-        CHECK(error_of(script.send(std::move(request))) == Error::invalid_header);
+        const auto response = script.send(std::move(request));
+        CHECK(error_of(response) == Error::invalid_header);
     }
     CHECK(script.connections().empty());
 }
@@ -211,7 +212,8 @@ TEST_CASE("a request's framing follows from its body") {
     const auto sent = [&](const char* method, Body body) {
         Request request(method, "http://a.test/", std::move(body));
         request.headers = {{"User-Agent", "test"}, {"Content-Length", "999"}};
-        REQUIRE(script.send(std::move(request)).has_value());
+        const auto response = script.send(std::move(request));
+        REQUIRE(response.has_value());
         return script.requests().at(0).substr(script.requests().at(0).find("test\r\nUser-Agent: test\r\n") +
                                               24);
     };
@@ -254,9 +256,7 @@ TEST_CASE("an answer that interrupts an upload is still read") {
     Pipe pipe;
     REQUIRE(run(pipe.server->write("HTTP/1.1 413 Too Large\r\nContent-Length: 0\r\n\r\n")).has_value());
     pipe.server.reset();
-    Client client({}, [&](const Url&) -> task<Result<std::unique_ptr<net::Stream>>> {
-        co_return std::move(pipe.client);
-    });
+    Client client({}, [&](const Url&) { return connected(pipe); });
     CHECK(run(client.send(Request("POST", "http://a.test/", pattern(200'000)))).value().status == 413);
 }
 
@@ -272,7 +272,8 @@ TEST_CASE("redirects rewrite the method as RFC 9110 says") {
     Script script({{redirect(status, "../c?d")}, {ok}});
     Request request(method, "http://a.test/a/b/", "data");
     request.headers.add("Content-Type", "text/x");
-    CHECK(script.send(std::move(request)).value().url.to_string() == "http://a.test/a/c?d");
+    const auto response = script.send(std::move(request));
+    CHECK(response.value().url.to_string() == "http://a.test/a/c?d");
 
     const std::string& repeated = script.requests().at(1);
     CHECK_THAT(repeated, StartsWith(second + " /a/c?d "));
@@ -287,7 +288,8 @@ TEST_CASE("credentials stay with their origin") {
         {{redirect(302, "http://a.test/2")}, {redirect(302, elsewhere)}, {redirect(302, "/4")}, {ok}});
     Request request("GET", "http://Aladdin:open%20sesame@a.test/");
     request.headers = {{"Cookie", "secret"}, {"X-Api-Key", "secret"}, {"Accept", "text/x"}};
-    REQUIRE(script.send(std::move(request)).has_value());
+    const auto response = script.send(std::move(request));
+    REQUIRE(response.has_value());
 
     CHECK_THAT(script.requests().at(1), Contains("Authorization: Basic QWxhZGRpbjpvcGVuIHNlc2FtZQ==\r\n") &&
                                             Contains("Cookie: secret") && Contains("X-Api-Key: secret"));

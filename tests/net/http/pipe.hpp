@@ -119,17 +119,28 @@ task<Result<std::string>> read_to_end(Source& source, std::size_t piece = 1000) 
     }
 }
 
+/// A task that gives `result` without waiting.
+template <typename T>
+task<Result<T>> ready(Result<T> result) {
+    co_return std::move(result);
+}
+
+/// What a connector returns.
+inline task<Result<std::unique_ptr<net::Stream>>> connected(Pipe& pipe) {
+    return ready<std::unique_ptr<net::Stream>>(std::move(pipe.client));
+}
+
 /// Gives `text` in pieces, then `failure` if there is one.
 inline http::Body::Source source_of(std::string text, std::size_t piece, std::error_code failure = {}) {
     return [text = std::move(text), piece, failure,
-            offset = std::size_t{0}](std::span<std::byte> buffer) mutable -> task<Result<std::size_t>> {
+            offset = std::size_t{0}](std::span<std::byte> buffer) mutable {
         const std::size_t count = std::min({text.size() - offset, piece, buffer.size()});
         if (count == 0 && failure) {
-            co_return fail(failure);
+            return ready<std::size_t>(fail(failure));
         }
         std::memcpy(buffer.data(), &text[offset], count);
         offset += count;
-        co_return count;
+        return ready<std::size_t>(count);
     };
 }
 

@@ -208,10 +208,10 @@ TEST_CASE("a head that trickles in is given up") {
 TEST_CASE("client and server carry large bodies both ways") {
     const VirtualTime time;
     TaskGroup servers;
-    Client client({}, [&](const Url&) -> task<Result<std::unique_ptr<net::Stream>>> {
+    Client client({}, [&](const Url&) {
         Pipe pipe(1460);
         servers.spawn(serve_connection(std::move(pipe.server), handle));
-        co_return std::move(pipe.client);
+        return connected(pipe);
     });
     const std::string data = pattern(GENERATE(as<std::size_t>(), 0, 1, 4096, 16'384, 100'000));
     for (const char* url : {"http://a.test/whole", "http://a.test/echo"}) {

@@ -51,6 +51,7 @@ def httpd(folder, machine):
             yield port
         finally:
             stop(process)
+            print(process.stdout.read())  # Its log, which pytest shows for a failure.
 
 
 @pytest.fixture(scope="module")
