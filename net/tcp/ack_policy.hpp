@@ -38,6 +38,8 @@ public:
     /// Asks for an ACK by the next poll.
     void request() noexcept { due_at_ = Time::zero(); }
 
+    [[nodiscard]] bool is_pending() const noexcept { return due_at_ != never; }
+
     /// Asks for one more ACK at `time` unless data comes first, for a peer that may be stuck without it.
     void repeat_at(Time time) noexcept { repeat_at_ = time; }
 

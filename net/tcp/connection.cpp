@@ -225,7 +225,8 @@ Result<std::size_t> Connection::read(std::span<std::byte> buffer) noexcept {
 
 void Connection::consume(std::size_t count) noexcept {
     receiver_.consume(std::min(count, receiver_.data().size()));
-    if (count != 0 && state_ != TcpState::closed && receiver_.owes_window_update()) {
+    const bool can_wait = receiver_.is_single_file() && acks_.is_pending();
+    if (count != 0 && state_ != TcpState::closed && !can_wait && receiver_.owes_window_update()) {
         has_reopened_window_ = receiver_.offered() < receiver_.mss();
         acks_.request();
         layer_.schedule(*this);

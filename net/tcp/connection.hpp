@@ -120,12 +120,12 @@ private:
     void run_state_timer() noexcept;
     void restart_keep_alive() noexcept;
     void expect_answer() noexcept;
-    void send(Sender::Transmission transmission) noexcept;
+    void send(Sender::Transmission transmission, bool is_last) noexcept;
     void send_ack() noexcept;
     void challenge() noexcept;
     void send_segment(Seq sequence, unsigned flags, Bytes options = {}) noexcept;
 
-    /// The header of a segment that is about to leave. Its ACK and window count as sent.
+    /// The header of a segment that is about to leave, without its window. Its ACK counts as sent.
     [[nodiscard]] TcpSegment next_segment(Seq sequence, unsigned flags) noexcept;
 
     TcpLayer& layer_;

@@ -154,7 +154,7 @@ void Connection::receive(const wire::Ipv4Packet& packet, const TcpSegment& segme
         acks_.on_disorder();
         acks_.repeat_at(terms_.has_sack && receiver_.has_gaps() ? repeat_time() : never);
         send_ack();
-    } else if (acks_.on_data(now(), receiver_.offered() >= receiver_.mss())) {
+    } else if (acks_.on_data(now(), receiver_.offered() >= receiver_.mss() || receiver_.is_single_file())) {
         send_ack();
     }
     if (was_empty && !receiver_.data().empty()) {

@@ -25,11 +25,14 @@ bool Connection::poll() noexcept {
     if (sender_.next_deadline() <= now()) {
         sender_.run_timers(now());
     }
-    while (const auto transmission = sender_.transmit(now())) {
-        send(*transmission);
-        if (ip_.is_loopback_busy()) {
+    for (auto transmission = sender_.transmit(now()); transmission;) {
+        const bool must_pause = ip_.is_loopback_busy();
+        const auto next = must_pause ? std::nullopt : sender_.transmit(now());
+        send(*transmission, !next);
+        if (must_pause) {
             return false;
         }
+        transmission = next;
     }
     if (std::exchange(has_reopened_window_, false)) {
         acks_.repeat_at(repeat_time());
@@ -60,7 +63,7 @@ Time Connection::next_deadline() const noexcept {
         // RFC 9293, section 3.8.4. While data waits, the sender's own timers test the peer.
         state_timer_ = now() + std::min(keep_alive_, timeout_ / keep_alive_probes + Time{1});
         if (sender_.is_flushed()) {
-            send({});
+            send({}, true);
         }
     }
 }
@@ -91,7 +94,9 @@ void Connection::expect_answer() noexcept {
     send_segment(initial_sequence(), TcpSegment::syn | ack, options.emit(storage));
 }
 
-void Connection::send(Sender::Transmission transmission) noexcept {
+/// Only the last segment of a poll opens the window. On a link that holds one frame, the data that it invites
+/// would otherwise be overwritten by the ACKs for the segments after it.
+void Connection::send(Sender::Transmission transmission, bool is_last) noexcept {
     expect_answer();
     if (transmission.length == 0) {
         // A number that the peer has had already obliges it to answer.
@@ -105,6 +110,7 @@ void Connection::send(Sender::Transmission transmission) noexcept {
     const bool has_fin = transmission.begin + transmission.length > stream_end;
 
     TcpSegment segment = next_segment(transmission.begin, TcpSegment::ack);
+    segment.window = receiver_.repeat_window();
     RoutedFrame frame;
     std::size_t left = transmission.length - (has_fin ? 1 : 0);
     do {
@@ -115,6 +121,9 @@ void Connection::send(Sender::Transmission transmission) noexcept {
         }
         if (left == 0 && segment.sequence + payload.size() == stream_end) {
             segment.flags |= (payload.empty() ? 0U : TcpSegment::psh) | (has_fin ? TcpSegment::fin : 0U);
+        }
+        if (left == 0 && is_last) {
+            segment.window = receiver_.offer_window();
         }
         segment.payload = payload;
         segment.emit(ip_.payload().data(), header, sender_.copy(segment.sequence, payload));
@@ -138,19 +147,18 @@ void Connection::send_ack() noexcept {
 
 void Connection::send_segment(Seq sequence, unsigned flags, Bytes options) noexcept {
     TcpSegment segment = next_segment(sequence, flags);
+    segment.window = segment.has(TcpSegment::syn) ? receiver_.syn_window() : receiver_.offer_window();
     segment.options = options;
     layer_.send(flow_, segment);
 }
 
 inline TcpSegment Connection::next_segment(Seq sequence, unsigned flags) noexcept {
     acks_.on_ack_sent();
-    const bool is_syn = (flags & TcpSegment::syn) != 0;
     return {.source_port = flow_.local.port,
             .destination_port = flow_.remote.port,
             .sequence = sequence,
             .acknowledgement = receiver_.next(),
-            .flags = static_cast<std::uint8_t>(flags),
-            .window = is_syn ? receiver_.syn_window() : receiver_.offer_window()};
+            .flags = static_cast<std::uint8_t>(flags)};
 }
 
 } // namespace r2::net::detail

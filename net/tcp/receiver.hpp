@@ -85,6 +85,14 @@ public:
         return static_cast<std::uint16_t>(field);
     }
 
+    /// The window field for a segment that offers nothing new.
+    [[nodiscard]] std::uint16_t repeat_window() const noexcept {
+        return static_cast<std::uint16_t>(offered() >> scale_);
+    }
+
+    /// Whether the link takes only one frame at a time, so that an ACK and a reply had better be one.
+    [[nodiscard]] bool is_single_file() const noexcept { return window_cap_ <= mss_; }
+
     /// Offers the room that has been held back since the path first lost a segment.
     ///
     /// A sender learns that a retransmission was lost only from the fate of later segments. If it has filled

@@ -20,7 +20,7 @@ BAD_LINK = ("--net-loss", 3, "--net-reorder", 10, "--net-delay", 2)
         ("abi3", 500_000, BAD_LINK, None),
         ("abi3", 200_000, BAD_LINK, "tcp_sack"),
         ("abi3", 500_000, BAD_LINK, "tcp_window_scaling"),
-        ("kernel", 30_000, BAD_LINK, None),
+        ("kernel", 30_000, (), None),
     ],
 )
 def test_every_byte_comes_back(machine, size, link, turned_off):

@@ -61,8 +61,8 @@ TEST_CASE("a passive open offers only what the peer did, and takes 536 for a mis
         10 accept
         10 read 10
         10 write 600
-        10 > . 1:537 ack 11 win 32768
-        10 > P. 537:601
+        10 > . 1:537 ack 11
+        10 > P. 537:601 win 32768
     )");
 }
 
@@ -265,7 +265,8 @@ TEST_CASE("a full buffer trims data, takes ACKs, and does not offer a silly wind
          {.tcp = {.receive_buffer = 1000}});
 }
 
-TEST_CASE("a link that holds one frame gets a window of one segment and an ACK for each", "[tcp]") {
+TEST_CASE("a link that holds one frame gets a window of one segment, opened by the last frame of a turn",
+          "[tcp]") {
     play(R"(
          0 connect
          0 > S 0 win 1458 mss 1458 wscale 0
@@ -275,7 +276,11 @@ TEST_CASE("a link that holds one frame gets a window of one segment and an ACK f
         40 write 1
         40 > P. 1:2 ack 1459 win 1458
         70 < . 1459:1559 ack 2
-        70 > . 2 ack 1559 win 1458
+        70 read 1558
+        70 poll
+        71 write 2000
+        71 > . 2:1460 ack 1559 win 1358
+        71 > P. 1460:2002 ack 1559 win 1458
     )",
          {.mtu = 1498, .max_window_segments = 1});
 }
