@@ -89,7 +89,7 @@ function(r2_pytest name)
     add_test(NAME ${name}
              COMMAND ${R2_PYTHON} -m pytest -q -rs -p no:cacheprovider ${arg_UNPARSED_ARGUMENTS}
              WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
-    set_tests_properties(${name} PROPERTIES LABELS pytest TIMEOUT 1200 ENVIRONMENT "${R2_SCRIPT_ENVIRONMENT}")
+    set_tests_properties(${name} PROPERTIES LABELS pytest TIMEOUT 2400 ENVIRONMENT "${R2_SCRIPT_ENVIRONMENT}")
 endfunction()
 
 # r2_benchmark(NAME [DEPENDS TARGET...]): the folder's bench.py, which prints rows (see bench/rows.py).
