@@ -235,7 +235,7 @@ void Sender::arm_probe(Time now) noexcept {
     if (recheck_at_ <= now) {
         detect_losses(now);
     }
-    if (probe_at_ <= now && probe_at_ <= timeout_at_) {
+    if (probe_at_ <= now && (probes_sent_ == 0 || timeout_at_ > now)) {
         // RFC 8985, section 7.3: the first probe gets a whole time-out to be answered.
         if (probes_sent_++ == 0) {
             timeout_at_ = now + rtt_.timeout(0);

@@ -323,6 +323,17 @@ TEST_CASE("sockets fail when their address or interface goes, and the peer is to
     }
 }
 
+TEST_CASE("a late poll runs every overdue timer", "[transfer]") {
+    Network network;
+    Exchange exchange{network.a, network.b, 5000, 0};
+    network.wait(100ms);
+    exchange.clients.front().write();
+    for (Time now = 1s; now != 5s; now += 1s) {
+        network.a.interface->poll(now);
+        CHECK(network.a.interface->next_deadline() > now);
+    }
+}
+
 TEST_CASE("the timer queue agrees with a search for the minimum", "[transfer]") {
     std::mt19937 random{1};
     std::array<detail::Timer, 50> timers{};
