@@ -601,7 +601,7 @@ syscalls:
     returns: never
     notes:
       - No call reads the code back, and the video mode is not restored.
-      - Level 1 keeps the program's heap blocks, keyboard entry, driver role and ports.
+      - Level 1 keeps the program's heap blocks, keyboard entry, driver role and ports, and wakes the shell.
 
   sysinfo_read:
     number: 0x01
@@ -894,7 +894,7 @@ syscalls:
       - {reg: rdi, name: pixels, type: u32, dir: in, count: fb_info.width * fb_info.height}
       - {reg: rsi, value: 0}
     notes:
-      - At 1024x768 the image takes 3 MiB, so it has to be on the kernel's heap.
+      - At 1024x768 the image takes 3 MiB, so it has to be on the kernel's heap, which level 1 refuses.
     trial: bad_pointer
 
   blit_scaled:
@@ -959,7 +959,7 @@ syscalls:
           - {name: width, type: u32}
           - {name: height, type: u32}
           - {name: first_row, type: u32}
-          - {name: rows, type: u32}
+          - {name: rows, type: u32, doc: What happens to rows past `height` is not documented.}
       - {reg: rsi, value: 0}
     errors: &indexed_errors
       no_framebuffer: There is no RGB framebuffer.
@@ -1106,7 +1106,8 @@ syscalls:
       invalid_input: A pointer is refused, or the path is a directory on the CD.
       <<: &unreadable {filesystem_error: The medium is missing or unreadable.}
     notes:
-      - Level 1 reaches a file in a FAT subdirectory only through `chdir`, and mixes up two programs' reads.
+      - &no_subdirectories Level 1 reaches a file in a FAT subdirectory only through `chdir`.
+      - Level 1 mixes up two programs' reads of the floppy, and reports success.
       - On every level a FAT name is cut to 8.3 silently. Only /mnt/fat/NAME.EXT means the same on all of them.
     trial: bad_pointer
 
@@ -1135,13 +1136,14 @@ syscalls:
     basis: source
     args:
       - {reg: rdi, name: old_path, type: cstr, max: 63}
-      - {reg: rsi, name: new_name, type: cstr, max: 63}
+      - {reg: rsi, name: new_name, type: cstr, max: 63, doc: Cut to 8.3.}
     errors: &change_errors
       <<: [*unreadable, *read_only]
       file_not_found: There is no such file.
     notes:
       - Level 1 renames the first entry with the same 8-byte base, and allows two entries of one name.
-      - Level 3 refuses an existing target, with an undocumented code.
+      - *no_subdirectories
+      - Level 3 refuses an existing target and a move to another directory, with undocumented codes.
     trial: bad_pointer
 
   delete_file:
@@ -1155,6 +1157,7 @@ syscalls:
     errors: *change_errors
     notes:
       - Level 1 deletes the first entry with the same 8-byte base, even a full directory, and never frees its clusters.
+      - *no_subdirectories
     trial: bad_pointer
 
   delete_dir:
@@ -1177,7 +1180,7 @@ syscalls:
     since: 1
     basis: source
     args:
-      - {reg: rdi, name: parent, type: cstr, max: 63}
+      - {reg: rdi, name: parent, type: cstr, max: 63, doc: Level 1 takes an empty one for the working directory.}
       - {reg: rsi, name: name, type: cstr, max: 12, doc: Cut to 8.3.}
     errors:
       <<: *unreadable
@@ -1219,6 +1222,7 @@ syscalls:
       failed: The file is missing or cannot be loaded, or no slot is free.
       invalid_input: A pointer is refused.
     notes:
+      - Level 1 passes on 8 words at most, and leaves argc stale if the command line is empty or all spaces.
       - On level 1 the 11th launch since boot overwrites the first program, and the 22nd at the latest panics.
 
   fsck:
@@ -1268,7 +1272,7 @@ syscalls:
       - {reg: rdi, name: path, type: cstr, max: 32, doc: The kernel stores 32 bytes of it.}
     errors:
       <<: *unreadable
-      file_not_found: There is no such directory.
+      file_not_found: There is no such directory, or the path is a file on the CD.
       invalid_input: The pointer is refused, or the path is a FAT file.
     notes:
       - Level 1 stores the path as given, does not move for /, and reports success when the settings are locked.
@@ -1308,6 +1312,8 @@ syscalls:
     args:
       - *port
       - {reg: rsi, name: value, type: u32, dir: out}
+    notes:
+      - Port 0x60 loses four queued bytes to it, and port 0x3fd aborts QEMU 7.2.
 
   serial_init:
     number: 0x32

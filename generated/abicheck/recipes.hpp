@@ -41,29 +41,29 @@ inline constexpr std::array<Reservation, 4> reservations{{
 inline constexpr std::array<Recipe, 98> recipes{{
     {abi::Call::exit, nullptr, false, nullptr},
     {abi::Call::sysinfo_read, nullptr, false, []([[maybe_unused]] Trial& trial_) {
-         return Arguments{Word{1}, trial_.output("info", 1 * 116, Writes::some), 0};
+         return Arguments{1, trial_.output("info", 1 * 116, Writes::some), 0};
      }},
     {abi::Call::sysinfo_set_ip, nullptr, true, []([[maybe_unused]] Trial& trial_) {
-         return Arguments{Word{2}, bad_pointer, 0};
+         return Arguments{2, bad_pointer, 0};
      }},
     {abi::Call::sysinfo_set_user, abi::has_level_3, true, []([[maybe_unused]] Trial& trial_) {
-         return Arguments{Word{3}, bad_pointer, 0};
+         return Arguments{3, bad_pointer, 0};
      }},
     {abi::Call::rtc_read, nullptr, false, []([[maybe_unused]] Trial& trial_) {
-         return Arguments{Word{1}, trial_.output("time", 1 * 7, Writes::all), 0};
+         return Arguments{1, trial_.output("time", 1 * 7, Writes::all), 0};
      }},
     {abi::Call::keyboard_subscribe, nullptr, true, []([[maybe_unused]] Trial& trial_) {
-         return Arguments{Word{1}, bad_pointer, 0};
+         return Arguments{1, bad_pointer, 0};
      }},
     {abi::Call::keyboard_unsubscribe, nullptr, true, []([[maybe_unused]] Trial& trial_) {
-         return Arguments{Word{2}, bad_pointer, 0};
+         return Arguments{2, bad_pointer, 0};
      }},
     {abi::Call::keyboard_read, nullptr, false, []([[maybe_unused]] Trial& trial_) {
-         return Arguments{Word{3}, trial_.output("scancodes", 16 * 1, Writes::some), 0};
+         return Arguments{3, trial_.output("scancodes", 16 * 1, Writes::some), 0};
      }},
     {abi::Call::mouse_subscribe, abi::has_level_2, false, nullptr},
     {abi::Call::mouse_read, abi::has_level_2, false, []([[maybe_unused]] Trial& trial_) {
-         return Arguments{Word{5}, trial_.output("packets", 5 * 3, Writes::counted, 1), 0};
+         return Arguments{5, trial_.output("packets", 5 * 3, Writes::counted, 1), 0};
      }},
     {abi::Call::mouse_unsubscribe, abi::has_level_2, false, nullptr},
     {abi::Call::ticks, nullptr, false, []([[maybe_unused]] Trial& trial_) {
@@ -104,21 +104,21 @@ inline constexpr std::array<Recipe, 98> recipes{{
          return Arguments{bad_pointer, static_cast<Word>(1) << 16 | static_cast<Word>(1), 0};
      }},
     {abi::Call::blit_full, nullptr, true, []([[maybe_unused]] Trial& trial_) {
-         return Arguments{bad_pointer, Word{0}, 0};
+         return Arguments{bad_pointer, 0, 0};
      }},
     {abi::Call::kernel_font, nullptr, false, []([[maybe_unused]] Trial& trial_) {
          return Arguments{trial_.output("font", 4096 * 1, Writes::all), static_cast<Word>(4096), 0};
      }},
     {abi::Call::blit_indexed_available, nullptr, false, []([[maybe_unused]] Trial& trial_) {
-         return Arguments{Word{0}, Word{0}, 0};
+         return Arguments{0, 0, 0};
      }},
     {abi::Call::blit_indexed_begin, nullptr, false, nullptr},
     {abi::Call::blit_indexed_end, nullptr, false, nullptr},
     {abi::Call::blit_indexed_has_transactions, nullptr, false, []([[maybe_unused]] Trial& trial_) {
-         return Arguments{Word{0}, Word{4}, 0};
+         return Arguments{0, 4, 0};
      }},
     {abi::Call::blit_indexed, nullptr, true, []([[maybe_unused]] Trial& trial_) {
-         return Arguments{bad_pointer, Word{0}, 0};
+         return Arguments{bad_pointer, 0, 0};
      }},
     {abi::Call::blit_indexed_clear, nullptr, false, nullptr},
     {abi::Call::blit_indexed_publish, nullptr, false, nullptr},
@@ -126,16 +126,16 @@ inline constexpr std::array<Recipe, 98> recipes{{
          return Arguments{static_cast<Word>(0), static_cast<Word>(0), 0};
      }},
     {abi::Call::play_midi, nullptr, true, []([[maybe_unused]] Trial& trial_) {
-         return Arguments{Word{1}, bad_pointer, 0};
+         return Arguments{1, bad_pointer, 0};
      }},
     {abi::Call::capture_fb, nullptr, true, []([[maybe_unused]] Trial& trial_) {
          return Arguments{bad_pointer, 0, 0};
      }},
     {abi::Call::capture_rgb24, nullptr, false, []([[maybe_unused]] Trial& trial_) {
-         return Arguments{trial_.output("pixels", 48 * 1, Writes::all), static_cast<Word>(4) << 16 | static_cast<Word>(4) | Word{0} << 63, 0};
+         return Arguments{trial_.output("pixels", 48 * 1, Writes::all), static_cast<Word>(4) << 16 | static_cast<Word>(4), 0};
      }},
     {abi::Call::capture_rgb24_if_changed, abi::has_level_3, false, []([[maybe_unused]] Trial& trial_) {
-         return Arguments{trial_.output("pixels", 48 * 1, Writes::all), static_cast<Word>(4) << 16 | static_cast<Word>(4) | Word{1} << 63, trial_.input("info", 1 * 24, Writes::some)};
+         return Arguments{trial_.output("pixels", 48 * 1, Writes::all), static_cast<Word>(4) << 16 | static_cast<Word>(4) | 0x8000000000000000, trial_.input("info", 1 * 24, Writes::some)};
      }},
     {abi::Call::stop_speaker, nullptr, false, nullptr},
     {abi::Call::read_file, nullptr, true, []([[maybe_unused]] Trial& trial_) {
@@ -148,10 +148,10 @@ inline constexpr std::array<Recipe, 98> recipes{{
          return Arguments{bad_pointer, bad_pointer, 0};
      }},
     {abi::Call::delete_file, nullptr, true, []([[maybe_unused]] Trial& trial_) {
-         return Arguments{bad_pointer, Word{0}, 0};
+         return Arguments{bad_pointer, 0, 0};
      }},
     {abi::Call::delete_dir, abi::has_level_2, true, []([[maybe_unused]] Trial& trial_) {
-         return Arguments{bad_pointer, Word{1}, 0};
+         return Arguments{bad_pointer, 1, 0};
      }},
     {abi::Call::mkdir, nullptr, true, []([[maybe_unused]] Trial& trial_) {
          return Arguments{bad_pointer, bad_pointer, 0};
@@ -179,22 +179,22 @@ inline constexpr std::array<Recipe, 98> recipes{{
     {abi::Call::port_read, nullptr, false, nullptr},
     {abi::Call::serial_init, nullptr, false, nullptr},
     {abi::Call::serial_read, nullptr, true, []([[maybe_unused]] Trial& trial_) {
-         return Arguments{Word{2}, bad_pointer, 0};
+         return Arguments{2, bad_pointer, 0};
      }},
     {abi::Call::serial_write, nullptr, true, []([[maybe_unused]] Trial& trial_) {
-         return Arguments{Word{3}, bad_pointer, 0};
+         return Arguments{3, bad_pointer, 0};
      }},
     {abi::Call::new_packet_ipv4, nullptr, false, nullptr},
     {abi::Call::new_packet_icmp, nullptr, false, nullptr},
     {abi::Call::new_packet_tcp, nullptr, false, nullptr},
     {abi::Call::send_slip, nullptr, true, []([[maybe_unused]] Trial& trial_) {
-         return Arguments{Word{1}, bad_pointer, 0};
+         return Arguments{1, bad_pointer, 0};
      }},
     {abi::Call::send_ethernet, nullptr, true, []([[maybe_unused]] Trial& trial_) {
-         return Arguments{Word{4}, bad_pointer, 0};
+         return Arguments{4, bad_pointer, 0};
      }},
     {abi::Call::receive_poll, nullptr, false, []([[maybe_unused]] Trial& trial_) {
-         return Arguments{Word{0}, trial_.output("frame", 2048 * 1, Writes::counted, 1), 0};
+         return Arguments{0, trial_.output("frame", 2048 * 1, Writes::counted, 1), 0};
      }},
     {abi::Call::receive_wait, nullptr, false, nullptr},
     {abi::Call::send_message, nullptr, false, nullptr},
@@ -216,16 +216,16 @@ inline constexpr std::array<Recipe, 98> recipes{{
      }},
     {abi::Call::kill, nullptr, false, nullptr},
     {abi::Call::mem_info, nullptr, false, []([[maybe_unused]] Trial& trial_) {
-         return Arguments{trial_.output("info", 1 * 256, Writes::all), Word{0}, 0};
+         return Arguments{trial_.output("info", 1 * 256, Writes::all), 0, 0};
      }},
     {abi::Call::mem_info2, abi::has_level_3, false, []([[maybe_unused]] Trial& trial_) {
-         return Arguments{trial_.output("info", 1 * 400, Writes::all), Word{2}, 0};
+         return Arguments{trial_.output("info", 1 * 400, Writes::all), 2, 0};
      }},
     {abi::Call::net_config_read, nullptr, false, []([[maybe_unused]] Trial& trial_) {
-         return Arguments{Word{1}, trial_.output("config", 1 * 30, Writes::all), 0};
+         return Arguments{1, trial_.output("config", 1 * 30, Writes::all), 0};
      }},
     {abi::Call::net_config_set, nullptr, true, []([[maybe_unused]] Trial& trial_) {
-         return Arguments{Word{2}, bad_pointer, 0};
+         return Arguments{2, bad_pointer, 0};
      }},
     {abi::Call::power_restart, nullptr, false, nullptr},
     {abi::Call::power_off, nullptr, false, nullptr},
@@ -243,24 +243,24 @@ inline constexpr std::array<Recipe, 98> recipes{{
      }},
     {abi::Call::desktop_relaunch_request, nullptr, false, nullptr},
     {abi::Call::desktop_relaunch_poll, nullptr, false, []([[maybe_unused]] Trial& trial_) {
-         return Arguments{Word{1}, Word{0}, 0};
+         return Arguments{1, 0, 0};
      }},
     {abi::Call::desktop_relaunch_register, nullptr, false, nullptr},
     {abi::Call::heap_contains, nullptr, false, []([[maybe_unused]] Trial& trial_) {
          return Arguments{static_cast<Word>(0xc00000), static_cast<Word>(1), 0};
      }},
     {abi::Call::tunnel_query, nullptr, false, []([[maybe_unused]] Trial& trial_) {
-         return Arguments{Word{0}, Word{0}, Word{0}};
+         return Arguments{0, 0, 0};
      }},
     {abi::Call::tunnel_attach, abi::has_tunnel, true, []([[maybe_unused]] Trial& trial_) {
-         return Arguments{Word{1}, bad_pointer, Word{0}};
+         return Arguments{1, bad_pointer, 0};
      }},
     {abi::Call::tunnel_detach, abi::has_tunnel, false, nullptr},
     {abi::Call::tunnel_inject, abi::has_tunnel, true, []([[maybe_unused]] Trial& trial_) {
-         return Arguments{Word{3}, bad_pointer, static_cast<Word>(34)};
+         return Arguments{3, bad_pointer, static_cast<Word>(34)};
      }},
     {abi::Call::tunnel_claim_probe, abi::has_tunnel, true, []([[maybe_unused]] Trial& trial_) {
-         return Arguments{Word{4}, bad_pointer, Word{0}};
+         return Arguments{4, bad_pointer, 0};
      }},
     {abi::Call::tunnel_release_probe, abi::has_tunnel, false, nullptr},
     {abi::Call::net_stats, nullptr, false, []([[maybe_unused]] Trial& trial_) {

@@ -126,7 +126,7 @@ syscalls:
     doc: D.
     args:
       - {name: a, type: byte, dir: in, framing: [{plus: 4}], verify: true}
-      - {name: b, type: byte, dir: in, framing: [{tag: {offset: 0, type: u8}, is: 0, length: {offset: 1, type: u32}}]}
+      - {name: b, type: byte, dir: in, framing: [{tag: {offset: 0, type: u8}, is: 0, length: {offset: 1, type: u32}}, {plus: 9}]}
     returns: nothing
   checked_end: {number: 0xffffffffffffffff, doc: D., args: [{name: code, type: u8, range: 1..2}], returns: never}
   replace: {number: 9, doc: D., args: [{name: path, type: cstr, max: 1}], returns: only_on_error}
@@ -139,4 +139,14 @@ syscalls:
     args: [{name: cell, type: u64, dir: in, retained: true}, {name: any, type: T, dir: in, count: unknown}]
     returns: {type: address}
   absent: {number: 11, doc: D., since: never, args: [{name: a, type: u8}], returns: {type: u8}}
+  locals:
+    number: 13
+    doc: D.
+    requires: five
+    args:
+      - {name: has_five, type: Grown, dir: out, optional: true, verify: true}
+      - {name: result, type: u8, dir: out, count: screen.width}
+      - {reg: r15, bits: 0..7, name: error_of, type: u8}
+      - {reg: r15, bits: 8..15, name: accepts, type: u8}
+    returns: {count_of: result}
   quiet: {number: 12, doc: D., args: [{name: value, type: i32, dir: out}], returns: nothing}

@@ -23,3 +23,9 @@ def test_every_output_compiles(name, compiler, tmp_path):
 def test_fields_that_an_older_kernel_lacks_are_zeroed(tmp_path):
     calls = (specs.generate(SPECS["corners"], tmp_path) / "include/corners/abi/calls.hpp").read_text()
     assert "    two = {};\n" in calls
+    assert "    if (has_five) *has_five = {};\n" in calls
+
+
+def test_a_probe_stops_when_its_setup_gives_an_error(tmp_path):
+    features = (specs.generate(SPECS["corners"], tmp_path) / "include/corners/abi/features.hpp").read_text()
+    assert "    if (setup != 0) return false;\n" in features

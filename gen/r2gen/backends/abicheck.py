@@ -1,7 +1,7 @@
 """The conformance program, which holds a running kernel against the spec."""
 
 from r2gen import model
-from r2gen.backends import c_text, cpp_types
+from r2gen.backends import c_text, cpp_types, trap
 from r2gen.backends.templating import fill
 
 # Two canaries and alignment; see `Trial` in the template.
@@ -34,26 +34,25 @@ def _recipe(call: model.Call, convention: model.Convention) -> list[str]:
     trial = call.trial
     if not trial:
         return []
+    if trial.only_bad_pointers:
+        return [_returning(trap.registers(call, convention, _harmless_word))]
     body = []
-    registers: list[list[str]] = [[] for _ in convention.arguments]
-    for argument in call.arguments:
-        assert isinstance(argument.place, model.InRegister)
-        if isinstance(argument, model.Fixed):
-            word = f"Word{{{c_text.literal(argument.value)}}}"
-        elif trial.only_bad_pointers:
-            word = _harmless_word(argument)
-        elif isinstance(argument, model.Request):
-            body.append(f"abi::{argument.type.name} {argument.name}_fields_{{}};")
-            body += [
-                f"{argument.name}_fields_.{p.name} = {_value(p, call, trial)};" for p in argument.carries
-            ]
-            word = f'trial_.request("{argument.name}", {argument.name}_fields_)'
-        else:
-            word = _value(argument, call, trial)
-            word = f"static_cast<Word>({word})" if isinstance(argument, model.Value) else word
-        shift = argument.place.shift
-        registers[argument.place.index].append(f"{word} << {shift}" if shift else word)
-    return [*body, f"return Arguments{{{', '.join(' | '.join(terms) or '0' for terms in registers)}}};"]
+    for request in call.requests:
+        fields = f"{request.name}_fields_"
+        body.append(f"abi::{request.type.name} {fields}{{}};")
+        body += [f"{fields}.{p.name} = {_value(p, call, trial)};" for p in request.carries]
+
+    def word(parameter: model.Parameter) -> str:
+        if isinstance(parameter, model.Request):
+            return f'trial_.request("{parameter.name}", {parameter.name}_fields_)'
+        value = _value(parameter, call, trial)
+        return f"static_cast<Word>({value})" if isinstance(parameter, model.Value) else value
+
+    return [*body, _returning(trap.registers(call, convention, word))]
+
+
+def _returning(registers: list[str]) -> str:
+    return f"return Arguments{{{', '.join(registers)}}};"
 
 
 def _harmless_word(parameter: model.Parameter) -> str:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from r2gen import model, naming
 from r2gen.backends import trap
-from r2gen.backends.c_text import declaration, integer_type, literal
+from r2gen.backends.c_text import declaration, integer_type
 from r2gen.backends.cpp import layout_checks
 from r2gen.backends.templating import fill
 
@@ -37,18 +37,9 @@ class _Speller:
         return f"{spelt} {field.name}" + (f"[{field.count}]" if field.count else "")
 
     def function(self, call: model.Call) -> _Function:
-        parameters = []
-        registers: list[list[str]] = [[] for _ in self._abi.convention.arguments]
-        for argument in call.arguments:
-            assert isinstance(argument.place, model.InRegister)
-            shift = argument.place.shift
-            if isinstance(argument, model.Fixed):
-                term = literal(argument.value << shift)
-            else:
-                parameters.append(self._parameter(argument))
-                term = f"(uint64_t){argument.name}" + (f" << {shift}" if shift else "")
-            registers[argument.place.index].append(term)
-        operands = [self.constant("nr", call.name), *(" | ".join(terms) or "0" for terms in registers)]
+        parameters = [self._parameter(p) for p in call.arguments if not isinstance(p, model.Fixed)]
+        registers = trap.registers(call, self._abi.convention, lambda p: f"(uint64_t){p.name}")
+        operands = [self.constant("nr", call.name), *registers]
         prefix = self._abi.name
         return _Function(
             doc=call.doc + (f"\nUnsafe: {call.unsafe}" if call.unsafe else ""),

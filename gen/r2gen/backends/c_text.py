@@ -6,7 +6,7 @@ from collections.abc import Iterable
 
 from r2gen import model
 
-_COLUMNS = 110
+COLUMNS = 110
 # A backslash, also as a trigraph, would join the next line of code to the comment.
 _JOINS_NEXT_LINE = re.compile(r"(\\|\?\?/)$")
 
@@ -16,13 +16,13 @@ def comment(text: str | Iterable[str], indent: int = 0) -> str:
     lead = " " * indent + "/// "
     lines = []
     for paragraph in (text if isinstance(text, str) else "\n".join(text)).split("\n"):
-        if len(lead) + len(paragraph) <= _COLUMNS:
+        if len(lead) + len(paragraph) <= COLUMNS:
             lines.append(paragraph)
         else:
             hang = "  " if paragraph.startswith("- ") else ""
             lines += textwrap.wrap(
                 paragraph,
-                _COLUMNS - len(lead),
+                COLUMNS - len(lead),
                 subsequent_indent=hang,
                 break_long_words=False,
                 break_on_hyphens=False,
@@ -56,6 +56,6 @@ def declaration(head: str, parameters: list[str], tail: str, indent: int = 0) ->
     """Formats `head(parameters)tail` on one line if it fits, and otherwise with a line for each parameter."""
     margin = " " * indent
     line = f"{margin}{head}({', '.join(parameters)}){tail}"
-    if len(line) <= _COLUMNS or not parameters:
+    if len(line) <= COLUMNS or not parameters:
         return line
     return f"{margin}{head}(\n" + ",\n".join(f"{margin}    {p}" for p in parameters) + f"){tail}"

@@ -27,7 +27,7 @@ def render(abi: model.Abi) -> dict[str, str]:
         "layout_checks": {
             "checks": [layout_checks(struct, struct.name, "alignof") for struct in abi.structs]
         },
-        "features": {"step": _step, "spans": _accepted_spans(abi.regions)},
+        "features": {"step": _step, "has_failed": _has_failed, "spans": _accepted_spans(abi.regions)},
         "calls": {"wrappers": [cpp_wrapper.plan(call, abi.convention) for call in calls]},
         "call_table": {},
     }
@@ -73,6 +73,12 @@ def _text_of(field: model.Field) -> str:
 def _step(step: model.Step) -> str:
     registers = ["setup" if value is None else literal(value) for value in step.registers]
     return f"raw::trap({', '.join([f'raw::number::{step.call.name}', *registers])})"
+
+
+def _has_failed(setup: model.Step) -> str:
+    returns = setup.call.returns
+    is_failure = "" if returns.failure is None else f"setup == {literal(returns.failure)}"
+    return " || ".join(filter(None, [is_failure, cpp_wrapper.outside_valid("setup", returns)]))
 
 
 def _accepted_spans(regions: tuple[model.Region, ...]) -> list[str]:

@@ -1,52 +1,31 @@
-"""Plans the typed C++ wrapper of one call: parameters, checks, the trap, and the decoding of its result."""
+"""Plans the typed C++ wrapper of one call: its checks, the trap, and the decoding of its result."""
 
 from dataclasses import dataclass
 
 from r2gen import model, naming
-from r2gen.backends import cpp_types
-from r2gen.backends.c_text import declaration, hexadecimal, literal
+from r2gen.backends import cpp_signature, cpp_types, trap
+from r2gen.backends.c_text import COLUMNS, declaration, hexadecimal, literal
 
-
-@dataclass(frozen=True)
-class Signature:
-    result: str
-    name: str
-    parameters: list[tuple[str, str]]
-    """The type of each, and its name with any default."""
-
-    def declare(self, prefix: str, suffix: str, attribute: str = "") -> str:
-        parameters = [f"{attribute}{kind} {name}" for kind, name in self.parameters]
-        return declaration(f"{prefix}{self.result} {self.name}", parameters, suffix)
-
-    def __str__(self) -> str:
-        return f"{self.result}({', '.join(map(' '.join, self.parameters))})"
+_INDENT = "    "
 
 
 @dataclass(frozen=True)
 class Wrapper:
+    signature: cpp_signature.Signature
     doc: list[str]
     head: str
     body: list[str]
 
 
 def plan(call: model.Call, convention: model.Convention) -> Wrapper:
-    planner = _Planner(call, convention)
-    declared = planner.signature()
-    prefix = (
-        "[[nodiscard]] "
-        if declared.result != "void"
-        else "[[noreturn]] "
-        if call.returns.kind == "never"
-        else ""
-    )
-    head = declared.declare(
-        f"{prefix}inline ", " noexcept {", "" if call.is_implemented else "[[maybe_unused]] "
-    )
-    return Wrapper(_doc(call), head, planner.body)
-
-
-def signature(call: model.Call, convention: model.Convention) -> Signature:
-    return _Planner(call, convention).signature()
+    body = _Body(call, convention)
+    signature = cpp_signature.signature(call, can_fail=body.can_fail)
+    if signature.result != "void":
+        prefix = "[[nodiscard]] inline "
+    else:
+        prefix = "[[noreturn]] inline " if call.returns.kind == "never" else "inline "
+    head = signature.declare(prefix, " noexcept {", "" if call.is_implemented else "[[maybe_unused]] ")
+    return Wrapper(signature, _doc(call), head, body.lines)
 
 
 def asks_another_call(call: model.Call) -> bool:
@@ -54,52 +33,59 @@ def asks_another_call(call: model.Call) -> bool:
     return any(isinstance(extent, model.Product) and extent.queries for extent in extents)
 
 
-class _Planner:
-    """The wrapper's own variables end in an underscore, which no name in a spec can."""
-
+class _Body:
     def __init__(self, call: model.Call, convention: model.Convention) -> None:
+        self.lines: list[str] = []
+        self.can_fail = False
         self._call = call
         self._convention = convention
-        self.body: list[str] = []
-        self._can_fail = False
-        self._asked: set[str] = set()
-        self._write_body()
+        self._taken = {*call.parameters, *(request.name for request in call.requests)}
+        self._answers: dict[str, str] = {}
+        """The variable for each other call that a count asks."""
+        self._frame_sizes: dict[str, str] = {}
+        self._write()
 
-    def signature(self) -> Signature:
-        result = f"Result<{self._value_type()}>" if self._can_fail else self._value_type()
-        result = "Error" if self._call.returns.kind == "only_on_error" else result
-        return Signature(result, self._call.wrapper_name, _parameters(self._call))
+    def _local(self, name: str) -> str:
+        """A variable's name that hides no other."""
+        while name in self._taken:
+            name += "_"
+        self._taken.add(name)
+        return name
 
-    def _write_body(self) -> None:
+    def _function(self, name: str) -> str:
+        return f"abi::{name}" if name in self._taken else name
+
+    def _write(self) -> None:
         call = self._call
         missing = f"Error::{self._convention.missing_call.name}"
         if not call.is_implemented:
-            self._can_fail = True
-            self.body.append(f"return {self._failure(missing)};")
+            self.can_fail = True
+            self.lines.append(f"return {self._failure(missing)};")
             return
         if call.requires:
-            self._refuse(f"!abi::{naming.feature_test(call.requires)}()", missing)
+            self._refuse(f"!{self._function(naming.feature_test(call.requires))}()", missing)
         for parameter in call.parameters.values():
             self._prepare(parameter)
         for parameter in call.parameters.values():
             self._verify(parameter)
         for request in call.requests:
-            self.body.append(f"{request.type.name} {request.name}{{}};")
-            self.body += [
-                f"{request.name}.{field.name} = {self._field_value(field)};" for field in request.carries
-            ]
+            self.lines.append(f"{request.type.name} {request.name}{{}};")
+            self.lines += [f"{request.name}.{field.name} = {_stored(field)};" for field in request.carries]
         if call.returns.buffer and call.returns.buffer.is_measured:
-            self._trap_measured(call.returns.buffer)
+            self._read_records(call.returns.buffer)
         else:
-            self._trap({})
-            self._return_value()
+            self._trap_and_return()
 
     def _failure(self, error: str) -> str:
         return error if self._call.returns.kind == "only_on_error" else f"std::unexpected({error})"
 
     def _refuse(self, condition: str, error: str) -> None:
-        self._can_fail = True
-        self.body.append(f"if ({condition}) return {self._failure(error)};")
+        self.can_fail = True
+        test, leave = f"if ({condition})", f"return {self._failure(error)};"
+        if len(f"{_INDENT}{test} {leave}") <= COLUMNS:
+            self.lines.append(f"{test} {leave}")
+        else:
+            self.lines += [f"{test} {{", _INDENT + leave, "}"]
 
     def _prepare(self, parameter: model.Carried) -> None:
         if isinstance(parameter, model.Pointer):
@@ -107,83 +93,83 @@ class _Planner:
         elif isinstance(parameter, model.String):
             self._refuse(_if_present(parameter, f"size() > {parameter.max}"), "Error::string_too_long")
             self._refuse(_if_present(parameter, "has_nul()"), "Error::embedded_nul")
-        elif not parameter.length_of:
-            value = parameter.name
-            value = f"std::to_underlying({value})" if isinstance(parameter.type, model.Enum) else value
-            limits = [f"{value} < {literal(parameter.low)}"] if parameter.low > parameter.type.low else []
-            limits += [f"{value} > {literal(parameter.high)}"] if parameter.high < parameter.type.high else []
-            if limits:
-                self._refuse(" || ".join(limits), "Error::out_of_range")
+        elif not parameter.length_of and (limits := _outside_range(parameter)):
+            self._refuse(limits, "Error::out_of_range")
 
     def _prepare_pointer(self, pointer: model.Pointer) -> None:
-        name, too_small = pointer.name, "Error::buffer_too_small"
+        name, returns, too_small = pointer.name, self._call.returns, "Error::buffer_too_small"
         match pointer.extent:
             case model.Single():
                 if pointer is self._call.output:
-                    self.body.append(f"{cpp_types.spell(pointer.type)} {name}{{}};")
+                    self.lines.append(f"{cpp_types.spell(pointer.type)} {name}{{}};")
                 elif pointer.is_zeroed or _may_be_filled_in_part(pointer):
-                    self.body.append(f"{name} = {{}};")
+                    self.lines.append(
+                        f"if ({name}) *{name} = {{}};" if pointer.is_optional else f"{name} = {{}};"
+                    )
                 return
-            case model.FixedCount() | model.Unknown() if _least(pointer):
+            case model.FixedCount() | model.Unknown() if cpp_signature.least_count(pointer):
                 self._refuse(_if_present(pointer, "is_short()"), too_small)
             case model.Length(argument):
                 self._prepare_length(pointer, self._call.value(argument))
-            case model.Product() as product:
-                self._refuse(f"{name}.size() < {self._product(product)}", too_small)
+            case model.Product(_, queries):
+                for query in queries:
+                    self._ask(query.call)
+                self._refuse(f"{name}.size() < {self._count(pointer)}", too_small)
             case model.Framed() as framed:
                 self._prepare_framed(name, framed)
         if pointer.stops_at_nul:
             self._refuse(f"{name}.contains('\\0')", "Error::embedded_nul")
-        if pointer.is_zeroed or (
-            self._call.returns.kind == "until_zero" and self._call.returns.buffer is pointer
-        ):
-            self.body.append(f"detail::zero({name}.first({self._count(pointer)}));")
+        if pointer.is_zeroed or (returns.kind == "until_zero" and returns.buffer is pointer):
+            self.lines.append(f"detail::zero({name}.first({self._count(pointer)}));")
 
     def _prepare_length(self, buffer: model.Pointer, length: model.Value) -> None:
         size = f"{buffer.name}.size()"
         if length.low:
-            self._refuse(f"{size} < {literal(length.low)}", "Error::buffer_too_small")
+            is_short = f"{buffer.name}.empty()" if length.low == 1 else f"{size} < {literal(length.low)}"
+            self._refuse(is_short, "Error::buffer_too_small")
         if length.high < model.ALL_ONES and buffer.direction == "out":
             size = f"detail::at_most({size}, {literal(length.high)})"
         elif length.high < model.ALL_ONES:
             self._refuse(f"{size} > {literal(length.high)}", "Error::out_of_range")
-        self.body.append(f"const std::size_t {length.name} = {size};")
+        self.lines.append(f"const std::size_t {length.name} = {size};")
 
-    def _product(self, product: model.Product) -> str:
-        for query in product.queries:
-            if query.call not in self._asked:
-                self._asked.add(query.call)
-                self.body.append(f"const auto asked_{query.call}_ = abi::{query.call}();")
-                self._refuse(f"!asked_{query.call}_", f"asked_{query.call}_.error()")
-        return _product_of(product)
+    def _ask(self, call: str) -> None:
+        if call not in self._answers:
+            answer = self._answers[call] = self._local(call)
+            self.lines.append(f"const auto {answer} = abi::{call}();")
+            self._refuse(f"!{answer}", f"{answer}.error()")
 
     def _prepare_framed(self, name: str, framed: model.Framed) -> None:
         def peek(at: model.Peek) -> str:
             return f"detail::peek<{cpp_types.spell(at.type)}>({name}, {at.offset})"
 
+        def length(case: model.Framing) -> str:
+            return " + ".join(str(term) for term in (case.length and peek(case.length), case.plus) if term)
+
         peeks = [at for case in framed.cases for at in (case.tag, case.length) if at]
         if header := max((at.offset + at.type.size for at in peeks), default=0):
             self._refuse(f"{name}.size() < {header}", "Error::buffer_too_small")
-        size = f"size_of_{name}_"
-        self.body.append(f"std::size_t {size} = 0;")
-        # In reverse, so that the first case that applies has the last word.
-        for case in reversed(framed.cases):
-            terms = [peek(case.length)] if case.length else []
-            assignment = f"{size} = {' + '.join(terms + [str(case.plus)] * (case.plus > 0))};"
-            condition = f"if ({peek(case.tag)} == {case.tag_value:#06x}) " if case.tag else ""
-            self.body.append(condition + assignment)
-        self._refuse(
-            f"{size} == 0" + (f" || {size} > {framed.max}" if framed.max else ""), "Error::out_of_range"
-        )
+        size = self._frame_sizes[name] = self._local(f"{name}_size")
+        if framed.cases[0].tag:
+            self.lines.append(f"std::size_t {size} = 0;")
+            for index, case in enumerate(framed.cases):
+                test = f"if ({peek(case.tag)} == {case.tag_value:#06x}) " if case.tag else ""
+                self.lines += [f"{'} else ' if index else ''}{test}{{", f"{_INDENT}{size} = {length(case)};"]
+            self.lines.append("}")
+        else:
+            self.lines.append(f"const std::size_t {size} = {length(framed.cases[0])};")
+        too_long = f" || {size} > {framed.max}" if framed.max else ""
+        self._refuse(f"{size} == 0{too_long}", "Error::out_of_range")
         self._refuse(f"{name}.size() < {size}", "Error::buffer_too_small")
 
     def _count(self, pointer: model.Pointer) -> str:
         """The elements that the kernel may access, once the checks have passed."""
         match pointer.extent:
-            case model.Product() as product:
-                return _product_of(product)
+            case model.Product(arguments, queries, factor):
+                terms = [*arguments, *(f"{self._answers[query.call]}->{query.field}" for query in queries)]
+                return f"detail::product({', '.join(terms + [str(factor)] * (factor != 1))})"
             case model.Framed():
-                return f"size_of_{pointer.name}_"
+                return self._frame_sizes[pointer.name]
             case model.Unknown():
                 return f"{pointer.name}.size()"
         return str(pointer.extent)
@@ -192,189 +178,158 @@ class _Planner:
         if isinstance(parameter, model.Value) or not parameter.is_verified:
             return
         if isinstance(parameter, model.String):
-            size = f"{parameter.name}{'->' if parameter.is_optional else '.'}size() + 1"
+            size = _member(parameter, "size() + 1")
         else:
             size = self._count(parameter) + (f" * {parameter.type.size}" if parameter.type.size > 1 else "")
-        refused = f"!abi::accepts({_address(parameter)}, {size})"
+        refused = f"!{self._function('accepts')}({_address(parameter)}, {size})"
         refused = f"{parameter.name} && {refused}" if parameter.is_optional else refused
         self._refuse(refused, f"Error::{self._convention.bad_pointer.name}")
 
-    def _field_value(self, parameter: model.Carried) -> str:
-        if not isinstance(parameter, model.Value) or parameter.type.name == "address":
-            return _word(parameter)
-        if parameter.length_of and parameter.type.size < 8:
-            return f"static_cast<{cpp_types.spell(parameter.type)}>({parameter.name})"
-        return parameter.name
+    def _trap(self, before: str, after: str, substitutes: dict[str, str] | None = None) -> None:
+        def word(argument: model.Parameter) -> str:
+            return (substitutes or {}).get(argument.name) or _word(argument)
 
-    def _trap(self, substitutes: dict[str, str]) -> None:
-        call, returns = self._call, self._call.returns
-        registers: list[list[str]] = [[] for _ in self._convention.arguments]
-        for argument in call.arguments:
-            assert isinstance(argument.place, model.InRegister)
-            shift = argument.place.shift
-            if not isinstance(argument, model.Fixed):
-                word = substitutes.get(argument.name) or _word(argument)
-                registers[argument.place.index].append(f"{word} << {shift}" if shift else word)
-            elif argument.value:
-                registers[argument.place.index].append(literal(argument.value << shift))
-        while registers and not registers[-1]:
+        registers = trap.registers(self._call, self._convention, word)
+        while registers and registers[-1] == "0":
             registers.pop()
-        operands = [f"raw::number::{call.name}", *(" | ".join(terms) or "0" for terms in registers)]
-        keeps_result = returns.kind not in ("nothing", "never")
-        head = "const Word result_ = raw::trap" if keeps_result else "raw::trap"
-        self.body += [line[4:] for line in declaration(head, operands, ";", indent=4).split("\n")]
-        if returns.failure is not None:
-            self._refuse(f"result_ == {literal(returns.failure)}", "Error::failed")
-        if condition := self._error_condition(substitutes):
-            self._refuse(condition, "abi::error_of(result_)")
+        operands = [f"raw::number::{self._call.name}", *registers]
+        statement = declaration(f"{before}raw::trap", operands, after, indent=len(_INDENT))
+        self.lines += [line.removeprefix(_INDENT) for line in statement.split("\n")]
 
-    def _error_condition(self, substitutes: dict[str, str]) -> str | None:
+    def _trap_and_return(self) -> None:
+        call, returns = self._call, self._call.returns
+        untouched = [p for p in call.parameters.values() if isinstance(p, model.Pointer) and p.untouched]
+        result = self._local("result")
+        if returns.kind == "only_on_error":
+            self._trap(f"return {self._function('error_of')}(", ");")
+            return
+        if returns.kind == "status" and not (call.output or untouched):
+            self.can_fail = True
+            self._trap("return detail::status(", ");")
+            return
+        if returns.kind in ("nothing", "never"):
+            self._trap("", ";")
+        elif untouched or returns.can_fail or self._value(result) != result:
+            self._trap(f"const Word {result} = ", ";")
+            self._refuse_errors(result, self._count(returns.buffer) if returns.buffer else "")
+        else:
+            self._trap("return ", ";")
+            return
+        for pointer in untouched:
+            self._refuse(f"detail::is_zero({pointer.name})", f"Error::{pointer.untouched}")
+        if returns.kind == "never":
+            self.lines.append("__builtin_trap();")
+        elif value := self._value(result):
+            self.lines.append(f"return {value};")
+
+    def _refuse_errors(self, result: str, count: str) -> None:
         returns = self._call.returns
-        if returns.kind in ("nothing", "never", "only_on_error"):
-            return None
+        if returns.failure is not None:
+            self._refuse(f"{result} == {literal(returns.failure)}", "Error::failed")
         if returns.buffer and returns.kind != "until_zero":
-            count, size = self._count(returns.buffer), returns.buffer.type.size
-            count = substitutes.get(count, count)
-            if returns.kind == "count" or size == 1:
-                return f"result_ > {count}"
-            return f"result_ > {count} * {size} || result_ % {size} != 0"
-        highest = returns.valid.stop - 1
-        if returns.valid.start == highest:
-            return f"result_ != {literal(highest)}"
-        return f"result_ > {literal(highest)}" if highest < model.ALL_ONES else None
+            size = returns.buffer.type.size
+            is_error = f"{result} > {count}"
+            is_error += f" * {size} || {result} % {size} != 0" if returns.kind == "bytes" and size > 1 else ""
+        else:
+            is_error = outside_valid(result, returns)
+        if is_error:
+            self._refuse(is_error, f"{self._function('error_of')}({result})")
 
-    def _trap_measured(self, buffer: model.Pointer) -> None:
+    def _read_records(self, buffer: model.Pointer) -> None:
         assert isinstance(buffer.type, model.Struct)
-        count = self._count(buffer)
-        outer, self.body = self.body, []
-        self._trap({buffer.name: "raw::word(records_)", count: "count_"})
-        sizes = ", ".join(map(str, buffer.type.sizes.values()))
-        self.body = [
+        fill, records, count, result = map(self._local, ("fill", "records", "count", "result"))
+        capacity, sizes = self._count(buffer), ", ".join(map(str, buffer.type.sizes.values()))
+        outer, self.lines = self.lines, []
+        self._trap(f"const Word {result} = ", ";", {buffer.name: f"raw::word({records})", capacity: count})
+        self._refuse_errors(result, count)
+        self.lines = [
             *outer,
-            "const auto call_ = [&](void* records_, std::size_t count_) -> Result<std::size_t> {",
-            *(f"    {line}" for line in [*self.body, "return result_;"]),
+            f"const auto {fill} = [&](void* {records}, std::size_t {count}) -> Result<std::size_t> {{",
+            *(_INDENT + line for line in [*self.lines, f"return {result};"]),
             "};",
-            f"return detail::read_records<{sizes}>({buffer.name}.first({count}), call_);",
+            f"return detail::read_records<{sizes}>({buffer.name}.first({capacity}), {fill});",
         ]
 
-    def _value_type(self) -> str:
-        returns = self._call.returns
-        if self._call.output:
-            return cpp_types.spell(self._call.output.type)
-        if returns.buffer:
-            if not returns.buffer.is_written:
-                return "std::size_t"
-            return (
-                "std::string_view" if returns.buffer.type.name == "char" else cpp_types.view(returns.buffer)
-            )
-        if returns.type:
-            return "void*" if returns.type.name == "address" else cpp_types.spell(returns.type)
-        return "bool" if returns.kind == "bool" else "void"
-
-    def _return_value(self) -> None:
-        for pointer in self._call.parameters.values():
-            if isinstance(pointer, model.Pointer) and pointer.untouched:
-                self._refuse(f"detail::is_zero({pointer.name})", f"Error::{pointer.untouched}")
-        if self._call.returns.kind == "never":
-            self.body.append("__builtin_trap();")
-        elif value := self._value():
-            self.body.append(f"return {value};")
-
-    def _value(self) -> str | None:
-        returns, spelt = self._call.returns, self._value_type()
+    def _value(self, result: str) -> str | None:
+        returns, spelt = self._call.returns, cpp_signature.value_type(self._call)
         if self._call.output:
             return self._call.output.name
         if buffer := returns.buffer:
-            count = (
-                f"result_ / {buffer.type.size}"
-                if returns.kind == "bytes" and buffer.type.size > 1
-                else "result_"
-            )
+            count = result
             if returns.kind == "until_zero":
                 count = f"detail::count_until_zero({buffer.name}.first({self._count(buffer)}))"
-            return f"{spelt}({buffer.name}.data(), {count})" if buffer.is_written else count
+            elif returns.kind == "bytes" and buffer.type.size > 1:
+                count = f"{result} / {buffer.type.size}"
+            if spelt == "std::string_view":
+                return f"{spelt}({buffer.name}.data(), {count})"
+            return f"{buffer.name}.first({count})" if buffer.is_written else count
         if returns.type:
-            casts = {"void*": "reinterpret_cast<void*>(result_)", "std::uint64_t": "result_"}
-            return casts.get(spelt, f"static_cast<{spelt}>(result_)")
+            casts = {"void*": f"reinterpret_cast<void*>({result})", "std::uint64_t": result}
+            return casts.get(spelt, f"static_cast<{spelt}>({result})")
         if returns.kind == "bool":
-            return f"result_ == {0 if returns.is_inverted else 1}"
-        if returns.kind == "only_on_error":
-            return "abi::error_of(result_)"
-        return "{}" if self._can_fail else None
+            return f"{result} == {0 if returns.is_inverted else 1}"
+        return "{}" if self.can_fail else None
 
 
-def _parameters(call: model.Call) -> list[tuple[str, str]]:
-    parameters = []
-    is_trailing = True
-    for name, parameter in reversed(call.parameters.items()):
-        if parameter is call.output or (isinstance(parameter, model.Value) and parameter.length_of):
-            continue
-        is_trailing = is_trailing and not isinstance(parameter, model.Value) and parameter.is_optional
-        parameters.append((_parameter_type(parameter), f"{name} = {{}}" if is_trailing else name))
-    return parameters[::-1]
+def outside_valid(result: str, returns: model.Returns) -> str:
+    """The condition that a raw result is an error code, or nothing if none is."""
+    highest = returns.valid.stop - 1
+    if returns.valid.start == highest:
+        return f"{result} != {literal(highest)}"
+    return f"{result} > {literal(highest)}" if highest < model.ALL_ONES else ""
 
 
-def _least(pointer: model.Pointer) -> int:
-    """The elements that a buffer needs whatever the other arguments are."""
-    extent = pointer.extent
-    return (
-        extent.count
-        if isinstance(extent, model.FixedCount)
-        else extent.min
-        if isinstance(extent, model.Unknown)
-        else 0
-    )
+def _outside_range(value: model.Value) -> str:
+    number = f"std::to_underlying({value.name})" if isinstance(value.type, model.Enum) else value.name
+    limits = []
+    if value.low > value.type.low:
+        is_only_zero_below = (value.type.low, value.low) == (0, 1)
+        limits.append(f"{number} == 0" if is_only_zero_below else f"{number} < {literal(value.low)}")
+    if value.high < value.type.high:
+        limits.append(f"{number} > {literal(value.high)}")
+    return " || ".join(limits)
 
 
 def _may_be_filled_in_part(pointer: model.Pointer) -> bool:
     """An older kernel leaves the appended fields alone, and they are documented as zero then."""
-    has_grown = isinstance(pointer.type, model.Struct) and pointer.type.has_grown
-    return has_grown and pointer.direction == "out" and not pointer.is_optional
+    return isinstance(pointer.type, model.Struct) and pointer.type.has_grown and pointer.direction == "out"
 
 
-def _is_value_by_address(pointer: model.Pointer) -> bool:
-    return not (pointer.is_written or pointer.is_retained or isinstance(pointer.type, model.Struct))
-
-
-def _parameter_type(parameter: model.Carried) -> str:
-    if isinstance(parameter, model.Value):
-        return cpp_types.spell(parameter.type)
-    if isinstance(parameter, model.String):
-        spelt = "CStr"
-    elif not isinstance(parameter.extent, model.Single):
-        least = _least(parameter)
-        spelt = f"AtLeast<{cpp_types.element(parameter)}, {least}>" if least else cpp_types.view(parameter)
-    elif parameter.is_optional:
-        return f"{cpp_types.element(parameter)}*"
-    else:
-        return (
-            cpp_types.spell(parameter.type)
-            if _is_value_by_address(parameter)
-            else f"{cpp_types.element(parameter)}&"
-        )
-    return f"std::optional<{spelt}>" if parameter.is_optional else spelt
+def _member(address: model.String | model.Pointer, member: str) -> str:
+    return f"{address.name}{'->' if address.is_optional else '.'}{member}"
 
 
 def _if_present(address: model.String | model.Pointer, test: str) -> str:
-    return f"{address.name} && {address.name}->{test}" if address.is_optional else f"{address.name}.{test}"
+    return (f"{address.name} && " if address.is_optional else "") + _member(address, test)
 
 
-def _address(parameter: model.String | model.Pointer | model.Request) -> str:
-    name = parameter.name
-    if isinstance(parameter, model.Request):
-        return f"&{name}"
-    if isinstance(parameter, model.Pointer) and isinstance(parameter.extent, model.Single):
-        return name if parameter.is_optional else f"&{name}"
-    return f"{name} ? {name}->data() : nullptr" if parameter.is_optional else f"{name}.data()"
+def _is_object(address: model.String | model.Pointer) -> bool:
+    return isinstance(address, model.Pointer) and isinstance(address.extent, model.Single)
+
+
+def _address(address: model.String | model.Pointer) -> str:
+    """Holds for an optional one only where it is present."""
+    if _is_object(address):
+        return address.name if address.is_optional else f"&{address.name}"
+    return _member(address, "data()")
 
 
 def _word(parameter: model.Parameter) -> str:
-    return f"raw::word({parameter.name if isinstance(parameter, model.Value) else _address(parameter)})"
+    if isinstance(parameter, model.Value):
+        return parameter.name if parameter.type.name == "u64" else f"raw::word({parameter.name})"
+    if isinstance(parameter, model.Request):
+        return f"raw::word(&{parameter.name})"
+    word = f"raw::word({_address(parameter)})"
+    return f"{parameter.name} ? {word} : 0" if parameter.is_optional and not _is_object(parameter) else word
 
 
-def _product_of(product: model.Product) -> str:
-    terms = [*product.arguments, *(f"asked_{query.call}_->{query.field}" for query in product.queries)]
-    return f"detail::product({', '.join(terms + [str(product.factor)] * (product.factor != 1))})"
+def _stored(parameter: model.Carried) -> str:
+    """What a request's field is set to."""
+    if not isinstance(parameter, model.Value) or parameter.type.name == "address":
+        return _word(parameter)
+    if parameter.length_of and parameter.type.size < 8:
+        return f"static_cast<{cpp_types.spell(parameter.type)}>({parameter.name})"
+    return parameter.name
 
 
 def _doc(call: model.Call) -> list[str]:

@@ -86,7 +86,7 @@ class _Words:
         return _sentences([*notes, f"Since level {field.since}." if field.since > struct.since else ""])
 
     def signature(self, call: model.Call) -> str:
-        return cpp_wrapper.signature(call, self._abi.convention).declare("", "")
+        return cpp_wrapper.plan(call, self._abi.convention).signature.declare("", "")
 
     def arguments(self, call: model.Call) -> list[tuple[str, str, str, str]]:
         """The place, name, type and meaning of each."""

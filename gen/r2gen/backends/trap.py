@@ -1,8 +1,10 @@
 """The operands of the trap instruction, for GCC-style inline assembly in C and C++."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from r2gen import model
+from r2gen.backends.c_text import literal
 
 _CONSTRAINTS = {"rax": "a", "rbx": "b", "rcx": "c", "rdx": "d", "rsi": "S", "rdi": "D"}
 
@@ -29,6 +31,21 @@ class Trap:
     outputs: str
     inputs: str
     clobbers: str
+
+
+def registers(
+    call: model.Call, convention: model.Convention, word: Callable[[model.Parameter], str]
+) -> list[str]:
+    """An expression for each argument register. `word` spells a parameter as 64 bits."""
+    terms: list[list[str]] = [[] for _ in convention.arguments]
+    for argument in call.arguments:
+        place = argument.place
+        assert isinstance(place, model.InRegister)
+        if not isinstance(argument, model.Fixed):
+            terms[place.index].append(word(argument) + (f" << {place.shift}" if place.shift else ""))
+        elif argument.value:
+            terms[place.index].append(literal(argument.value << place.shift))
+    return [" | ".join(parts) or "0" for parts in terms]
 
 
 def plan(convention: model.Convention) -> Trap:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from r2gen import model
 from r2gen.backends import cpp_wrapper
+from r2gen.backends.cpp_signature import Signature
 from r2gen.diff.pairing import pair
 from r2gen.diff.rules import Change
 from r2gen.diff.types import is_same_in_binaries, representation
@@ -19,7 +20,10 @@ def compare(old: model.Abi, new: model.Abi) -> Iterator[Change]:
     for before, after in calls.pairs:
         changes = list(_compare_call(before, after))
         yield from changes
-        was, now = cpp_wrapper.signature(before, old.convention), cpp_wrapper.signature(after, new.convention)
+        was, now = (
+            cpp_wrapper.plan(before, old.convention).signature,
+            cpp_wrapper.plan(after, new.convention).signature,
+        )
         if _breaks_callers(was, now) and not any(change.is_breaking for change in changes):
             yield Change("signature-changed", f"{before.name} was {was} and is {now}")
 
@@ -34,14 +38,14 @@ def compare(old: model.Abi, new: model.Abi) -> Iterator[Change]:
     yield from reservations.changes("reservation")
 
 
-def _breaks_callers(old: cpp_wrapper.Signature, new: cpp_wrapper.Signature) -> bool:
+def _breaks_callers(old: Signature, new: Signature) -> bool:
     """Swapping two parameters of one type still compiles, which is worse than a break that does not."""
     old_names, new_names = [name for _, name in old.parameters], [name for _, name in new.parameters]
     is_reordered = old_names != new_names and sorted(old_names) == sorted(new_names)
     return is_reordered or _demands(old) != _demands(new)
 
 
-def _demands(signature: cpp_wrapper.Signature) -> list[str]:
+def _demands(signature: Signature) -> list[str]:
     """The types, less the counts and optionality that the rules on arguments cover."""
     types = [re.sub(r"^std::optional<(.*)>$", r"\1", kind) for kind, _ in signature.parameters]
     return [signature.result, *(re.sub(r", \d+>$", ">", kind) for kind in types)]

@@ -18,7 +18,7 @@ from r2gen.model.arguments import (
     Single,
     Value,
 )
-from r2gen.model.types import Entry, Enum, Primitive
+from r2gen.model.types import ALL_ONES, Entry, Enum, Primitive
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -63,6 +63,10 @@ class Returns:
     buffer: Pointer | None = None
     failure: int | None = None
     is_inverted: bool = False
+
+    @property
+    def can_fail(self) -> bool:
+        return self.failure is not None or self.valid != range(ALL_ONES + 1)
 
     def is_success(self, result: int) -> bool:
         return result in self.valid and result != self.failure

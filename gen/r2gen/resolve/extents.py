@@ -75,6 +75,8 @@ def _framed(pointer: syntax.Carried, cases: list[syntax.Framing], scope: Scope) 
     for case in cases:
         if (case.tag is None) != (case.is_ is None):
             raise scope.refuse(case.at, "'tag' and 'is' go together")
+        if case.tag is None and case is not cases[-1]:
+            raise scope.refuse(case.at, "a case without a 'tag' always applies, so it must be the last")
         if case.length is None and case.plus is None:
             raise scope.refuse(case.at, "a case needs 'length', 'plus' or both")
         tag = _peek(case.tag, scope)

@@ -1242,7 +1242,7 @@ static inline uint64_t r2_sys_capture_fb(uint32_t* pixels) {
 
 /// Captures the screen at a given size, as R, G, B. A published snapshot serves 640x480.
 static inline uint64_t r2_sys_capture_rgb24(uint8_t* pixels, uint16_t width, uint16_t height) {
-    return r2_syscall(R2_NR_CAPTURE_RGB24, (uint64_t)pixels, (uint64_t)width << 16 | (uint64_t)height | 0, 0);
+    return r2_syscall(R2_NR_CAPTURE_RGB24, (uint64_t)pixels, (uint64_t)width << 16 | (uint64_t)height, 0);
 }
 
 /// Captures as `capture_rgb24` does, unless the caller already holds the snapshot.

@@ -53,6 +53,8 @@ syscalls:
           #! error: Range.length is not one u32
   asks_nonsense: {number: 14, doc: D., args: [{name: a, type: u8, dir: in, count: nop.width}]}
   #! error: a count can only ask a safe call that just fills in a struct, not 'nop'
+  dead_case: {number: 17, doc: D., args: [{name: a, type: byte, dir: in, framing: [{plus: 1}, {plus: 2}]}]}
+  #! error: a case without a 'tag' always applies, so it must be the last
   nop: {number: 15, doc: D.}
   untriable: {number: 16, doc: D., args: [{name: a, type: u8}], trial: safe}
   #! error: the trial needs a value for: a

@@ -24,7 +24,7 @@ namespace r2::abi {
 /// Ends the calling program.
 ///
 /// - No call reads the code back, and the video mode is not restored.
-/// - Level 1 keeps the program's heap blocks, keyboard entry, driver role and ports.
+/// - Level 1 keeps the program's heap blocks, keyboard entry, driver role and ports, and wakes the shell.
 ///
 /// Call 0x00, since level 1.
 [[noreturn]] inline void exit(std::int32_t code) noexcept {
@@ -40,8 +40,8 @@ namespace r2::abi {
 /// Call 0x01, since level 1.
 [[nodiscard]] inline Result<SysInfo> sysinfo_read() noexcept {
     SysInfo info{};
-    const Word result_ = raw::trap(raw::number::sysinfo_read, 1, raw::word(&info));
-    if (result_ != 0) return std::unexpected(abi::error_of(result_));
+    const Word result = raw::trap(raw::number::sysinfo_read, 1, raw::word(&info));
+    if (result != 0) return std::unexpected(error_of(result));
     if (detail::is_zero(info)) return std::unexpected(Error::busy);
     return info;
 }
@@ -53,9 +53,7 @@ namespace r2::abi {
 ///
 /// Call 0x01, since level 1.
 [[nodiscard]] inline Result<void> sysinfo_set_ip(const SysInfo& info) noexcept {
-    const Word result_ = raw::trap(raw::number::sysinfo_set_ip, 2, raw::word(&info));
-    if (result_ != 0) return std::unexpected(abi::error_of(result_));
-    return {};
+    return detail::status(raw::trap(raw::number::sysinfo_set_ip, 2, raw::word(&info)));
 }
 
 /// Sets the user name from `system_user`, and ignores the other fields.
@@ -67,10 +65,8 @@ namespace r2::abi {
 ///
 /// Call 0x01, since level 3.
 [[nodiscard]] inline Result<void> sysinfo_set_user(const SysInfo& info) noexcept {
-    if (!abi::has_level_3()) return std::unexpected(Error::invalid_syscall);
-    const Word result_ = raw::trap(raw::number::sysinfo_set_user, 3, raw::word(&info));
-    if (result_ != 0) return std::unexpected(abi::error_of(result_));
-    return {};
+    if (!has_level_3()) return std::unexpected(Error::invalid_syscall);
+    return detail::status(raw::trap(raw::number::sysinfo_set_user, 3, raw::word(&info)));
 }
 
 /// Reads the real-time clock.
@@ -81,8 +77,8 @@ namespace r2::abi {
 /// Call 0x02, since level 1.
 [[nodiscard]] inline Result<Rtc> rtc_read() noexcept {
     Rtc time{};
-    const Word result_ = raw::trap(raw::number::rtc_read, 1, raw::word(&time));
-    if (result_ != 0) return std::unexpected(abi::error_of(result_));
+    const Word result = raw::trap(raw::number::rtc_read, 1, raw::word(&time));
+    if (result != 0) return std::unexpected(error_of(result));
     return time;
 }
 
@@ -106,9 +102,7 @@ namespace r2::abi {
 ///
 /// Call 0x03, since level 1.
 [[nodiscard]] inline Result<void> unsafe_keyboard_subscribe(std::uint8_t& mailbox) noexcept {
-    const Word result_ = raw::trap(raw::number::keyboard_subscribe, 1, raw::word(&mailbox));
-    if (result_ != 0) return std::unexpected(abi::error_of(result_));
-    return {};
+    return detail::status(raw::trap(raw::number::keyboard_subscribe, 1, raw::word(&mailbox)));
 }
 
 /// Stops queueing scancodes for the caller.
@@ -118,9 +112,7 @@ namespace r2::abi {
 ///
 /// Call 0x03, since level 1.
 [[nodiscard]] inline Result<void> keyboard_unsubscribe(std::uint8_t& mailbox) noexcept {
-    const Word result_ = raw::trap(raw::number::keyboard_unsubscribe, 2, raw::word(&mailbox));
-    if (result_ != 0) return std::unexpected(abi::error_of(result_));
-    return {};
+    return detail::status(raw::trap(raw::number::keyboard_unsubscribe, 2, raw::word(&mailbox)));
 }
 
 /// Takes queued PS/2 set 1 scancodes, without blocking.
@@ -134,9 +126,9 @@ namespace r2::abi {
     AtLeast<std::uint8_t, 16> scancodes) noexcept {
     if (scancodes.is_short()) return std::unexpected(Error::buffer_too_small);
     detail::zero(scancodes.first(16));
-    const Word result_ = raw::trap(raw::number::keyboard_read, 3, raw::word(scancodes.data()));
-    if (result_ != 0) return std::unexpected(abi::error_of(result_));
-    return std::span<std::uint8_t>(scancodes.data(), detail::count_until_zero(scancodes.first(16)));
+    const Word result = raw::trap(raw::number::keyboard_read, 3, raw::word(scancodes.data()));
+    if (result != 0) return std::unexpected(error_of(result));
+    return scancodes.first(detail::count_until_zero(scancodes.first(16)));
 }
 
 /// Starts queueing mouse packets for the caller.
@@ -146,10 +138,8 @@ namespace r2::abi {
 ///
 /// Call 0x03, since level 2.
 [[nodiscard]] inline Result<void> mouse_subscribe() noexcept {
-    if (!abi::has_level_2()) return std::unexpected(Error::invalid_syscall);
-    const Word result_ = raw::trap(raw::number::mouse_subscribe, 4);
-    if (result_ != 0) return std::unexpected(abi::error_of(result_));
-    return {};
+    if (!has_level_2()) return std::unexpected(Error::invalid_syscall);
+    return detail::status(raw::trap(raw::number::mouse_subscribe, 4));
 }
 
 /// Takes queued mouse packets, without blocking.
@@ -160,11 +150,11 @@ namespace r2::abi {
 ///
 /// Call 0x03, since level 2.
 [[nodiscard]] inline Result<std::span<MousePacket>> mouse_read(AtLeast<MousePacket, 5> packets) noexcept {
-    if (!abi::has_level_2()) return std::unexpected(Error::invalid_syscall);
+    if (!has_level_2()) return std::unexpected(Error::invalid_syscall);
     if (packets.is_short()) return std::unexpected(Error::buffer_too_small);
-    const Word result_ = raw::trap(raw::number::mouse_read, 5, raw::word(packets.data()));
-    if (result_ > 5 * 3 || result_ % 3 != 0) return std::unexpected(abi::error_of(result_));
-    return std::span<MousePacket>(packets.data(), result_ / 3);
+    const Word result = raw::trap(raw::number::mouse_read, 5, raw::word(packets.data()));
+    if (result > 5 * 3 || result % 3 != 0) return std::unexpected(error_of(result));
+    return packets.first(result / 3);
 }
 
 /// Stops queueing mouse packets for the caller.
@@ -173,18 +163,15 @@ namespace r2::abi {
 ///
 /// Call 0x03, since level 2.
 [[nodiscard]] inline Result<void> mouse_unsubscribe() noexcept {
-    if (!abi::has_level_2()) return std::unexpected(Error::invalid_syscall);
-    const Word result_ = raw::trap(raw::number::mouse_unsubscribe, 6);
-    if (result_ != 0) return std::unexpected(abi::error_of(result_));
-    return {};
+    if (!has_level_2()) return std::unexpected(Error::invalid_syscall);
+    return detail::status(raw::trap(raw::number::mouse_unsubscribe, 6));
 }
 
 /// Gives the milliseconds since boot, in steps of 10 on level 1 and of 1 later.
 ///
 /// Call 0x04, since level 1.
 [[nodiscard]] inline std::uint64_t ticks() noexcept {
-    const Word result_ = raw::trap(raw::number::ticks);
-    return result_;
+    return raw::trap(raw::number::ticks);
 }
 
 /// Asks to pause the caller. The pause can end early, so loop on `ticks`.
@@ -195,7 +182,7 @@ namespace r2::abi {
 ///
 /// Call 0x05, since level 1.
 inline void sleep(std::uint64_t milliseconds) noexcept {
-    raw::trap(raw::number::sleep, raw::word(milliseconds));
+    raw::trap(raw::number::sleep, milliseconds);
 }
 
 /// Allocates a zeroed, 8-byte aligned block on the kernel's heap.
@@ -206,10 +193,10 @@ inline void sleep(std::uint64_t milliseconds) noexcept {
 ///
 /// Call 0x0a, since level 1.
 [[nodiscard]] inline Result<void*> malloc(std::uint64_t size) noexcept {
-    if (size < 1 || size > 0x40000000) return std::unexpected(Error::out_of_range);
-    const Word result_ = raw::trap(raw::number::malloc, raw::word(size));
-    if (result_ == 0) return std::unexpected(Error::failed);
-    return reinterpret_cast<void*>(result_);
+    if (size == 0 || size > 0x40000000) return std::unexpected(Error::out_of_range);
+    const Word result = raw::trap(raw::number::malloc, size);
+    if (result == 0) return std::unexpected(Error::failed);
+    return reinterpret_cast<void*>(result);
 }
 
 /// Resizes a block, perhaps moving it. Growth in place is not zeroed.
@@ -222,10 +209,10 @@ inline void sleep(std::uint64_t milliseconds) noexcept {
 ///
 /// Call 0x0b, since level 1.
 [[nodiscard]] inline Result<void*> unsafe_realloc(const void* block, std::uint64_t size) noexcept {
-    if (size < 1 || size > 0x40000000) return std::unexpected(Error::out_of_range);
-    const Word result_ = raw::trap(raw::number::realloc, raw::word(block), raw::word(size));
-    if (result_ == 0) return std::unexpected(Error::failed);
-    return reinterpret_cast<void*>(result_);
+    if (size == 0 || size > 0x40000000) return std::unexpected(Error::out_of_range);
+    const Word result = raw::trap(raw::number::realloc, raw::word(block), size);
+    if (result == 0) return std::unexpected(Error::failed);
+    return reinterpret_cast<void*>(result);
 }
 
 /// Frees a block. An address outside the heap is ignored.
@@ -247,18 +234,14 @@ inline void unsafe_free(const void* block) noexcept {
 [[nodiscard]] inline Result<void> print(std::string_view text) noexcept {
     const std::size_t length = text.size();
     if (text.contains('\0')) return std::unexpected(Error::embedded_nul);
-    const Word result_ = raw::trap(raw::number::print, raw::word(text.data()), raw::word(length));
-    if (result_ != 0) return std::unexpected(abi::error_of(result_));
-    return {};
+    return detail::status(raw::trap(raw::number::print, raw::word(text.data()), length));
 }
 
 /// Clears the text screen.
 ///
 /// Call 0x11, since level 1.
 [[nodiscard]] inline Result<void> clear_screen() noexcept {
-    const Word result_ = raw::trap(raw::number::clear_screen);
-    if (result_ != 0) return std::unexpected(abi::error_of(result_));
-    return {};
+    return detail::status(raw::trap(raw::number::clear_screen));
 }
 
 /// Sets a pixel of a 32 bpp framebuffer. Off screen it does nothing.
@@ -284,13 +267,11 @@ inline void write_pixel(std::uint16_t x, std::uint16_t y, std::uint32_t colour) 
     std::optional<AtLeast<const std::uint8_t, 768>> palette = {}) noexcept {
     if (pixels.is_short()) return std::unexpected(Error::buffer_too_small);
     if (palette && palette->is_short()) return std::unexpected(Error::buffer_too_small);
-    if (palette && !abi::accepts(palette ? palette->data() : nullptr, 768)) return std::unexpected(Error::invalid_input);
-    const Word result_ = raw::trap(
+    if (palette && !accepts(palette->data(), 768)) return std::unexpected(Error::invalid_input);
+    return detail::status(raw::trap(
         raw::number::write_vga,
         raw::word(pixels.data()),
-        raw::word(palette ? palette->data() : nullptr));
-    if (result_ != 0) return std::unexpected(abi::error_of(result_));
-    return {};
+        palette ? raw::word(palette->data()) : 0));
 }
 
 /// Maps 64 KiB of VGA memory for good, and gives its address.
@@ -301,8 +282,8 @@ inline void write_pixel(std::uint16_t x, std::uint16_t y, std::uint32_t colour) 
 /// Call 0x14, since level 1.
 [[nodiscard]] inline Result<std::uint64_t> map_vram() noexcept {
     std::uint64_t address{};
-    const Word result_ = raw::trap(raw::number::map_vram, 0, raw::word(&address));
-    if (result_ != 0) return std::unexpected(abi::error_of(result_));
+    const Word result = raw::trap(raw::number::map_vram, 0, raw::word(&address));
+    if (result != 0) return std::unexpected(error_of(result));
     return address;
 }
 
@@ -314,9 +295,7 @@ inline void write_pixel(std::uint16_t x, std::uint16_t y, std::uint32_t colour) 
 ///
 /// Call 0x15, since level 1.
 [[nodiscard]] inline Result<void> set_video_mode(VideoMode mode) noexcept {
-    const Word result_ = raw::trap(raw::number::set_video_mode, raw::word(mode));
-    if (result_ != 0) return std::unexpected(abi::error_of(result_));
-    return {};
+    return detail::status(raw::trap(raw::number::set_video_mode, raw::word(mode)));
 }
 
 /// Describes the framebuffer.
@@ -328,8 +307,8 @@ inline void write_pixel(std::uint16_t x, std::uint16_t y, std::uint32_t colour) 
 /// Call 0x16, since level 1.
 [[nodiscard]] inline Result<FbInfo> fb_info() noexcept {
     FbInfo info{};
-    const Word result_ = raw::trap(raw::number::fb_info, raw::word(&info));
-    if (result_ != 0) return std::unexpected(abi::error_of(result_));
+    const Word result = raw::trap(raw::number::fb_info, raw::word(&info));
+    if (result != 0) return std::unexpected(error_of(result));
     return info;
 }
 
@@ -343,14 +322,12 @@ inline void write_pixel(std::uint16_t x, std::uint16_t y, std::uint32_t colour) 
     std::uint16_t width,
     std::uint16_t height) noexcept {
     if (pixels.size() < detail::product(width, height)) return std::unexpected(Error::buffer_too_small);
-    if (width < 1) return std::unexpected(Error::out_of_range);
-    if (height < 1) return std::unexpected(Error::out_of_range);
-    const Word result_ = raw::trap(
+    if (width == 0) return std::unexpected(Error::out_of_range);
+    if (height == 0) return std::unexpected(Error::out_of_range);
+    return detail::status(raw::trap(
         raw::number::blit_scaled,
         raw::word(pixels.data()),
-        raw::word(width) << 16 | raw::word(height));
-    if (result_ != 0) return std::unexpected(abi::error_of(result_));
-    return {};
+        raw::word(width) << 16 | raw::word(height)));
 }
 
 /// Copies as much of the console font as fits, and gives the height of a glyph.
@@ -360,11 +337,11 @@ inline void write_pixel(std::uint16_t x, std::uint16_t y, std::uint32_t colour) 
 ///
 /// Call 0x18, since level 1.
 [[nodiscard]] inline Result<std::uint8_t> kernel_font(std::span<std::uint8_t> font) noexcept {
-    if (font.size() < 1) return std::unexpected(Error::buffer_too_small);
+    if (font.empty()) return std::unexpected(Error::buffer_too_small);
     const std::size_t capacity = detail::at_most(font.size(), 0x100000);
-    const Word result_ = raw::trap(raw::number::kernel_font, raw::word(font.data()), raw::word(capacity));
-    if (result_ > 64) return std::unexpected(abi::error_of(result_));
-    return static_cast<std::uint8_t>(result_);
+    const Word result = raw::trap(raw::number::kernel_font, raw::word(font.data()), capacity);
+    if (result > 64) return std::unexpected(error_of(result));
+    return static_cast<std::uint8_t>(result);
 }
 
 /// Tells whether there is an RGB framebuffer for `blit_indexed`.
@@ -373,9 +350,9 @@ inline void write_pixel(std::uint16_t x, std::uint16_t y, std::uint32_t colour) 
 ///
 /// Call 0x19, since level 3.
 [[nodiscard]] inline Result<bool> blit_indexed_available() noexcept {
-    const Word result_ = raw::trap(raw::number::blit_indexed_available);
-    if (result_ > 1) return std::unexpected(abi::error_of(result_));
-    return result_ == 0;
+    const Word result = raw::trap(raw::number::blit_indexed_available);
+    if (result > 1) return std::unexpected(error_of(result));
+    return result == 0;
 }
 
 /// Claims the screen for one frame. The claim also ends at exit.
@@ -385,9 +362,7 @@ inline void write_pixel(std::uint16_t x, std::uint16_t y, std::uint32_t colour) 
 ///
 /// Call 0x19, since level 3.
 [[nodiscard]] inline Result<void> blit_indexed_begin() noexcept {
-    const Word result_ = raw::trap(raw::number::blit_indexed_begin, 0, 2);
-    if (result_ != 0) return std::unexpected(abi::error_of(result_));
-    return {};
+    return detail::status(raw::trap(raw::number::blit_indexed_begin, 0, 2));
 }
 
 /// Ends the claim without a snapshot.
@@ -396,9 +371,7 @@ inline void write_pixel(std::uint16_t x, std::uint16_t y, std::uint32_t colour) 
 ///
 /// Call 0x19, since level 3.
 [[nodiscard]] inline Result<void> blit_indexed_end() noexcept {
-    const Word result_ = raw::trap(raw::number::blit_indexed_end, 0, 3);
-    if (result_ != 0) return std::unexpected(abi::error_of(result_));
-    return {};
+    return detail::status(raw::trap(raw::number::blit_indexed_end, 0, 3));
 }
 
 /// Tells whether `blit_indexed_begin` works. Ask `blit_indexed_available` first.
@@ -408,13 +381,14 @@ inline void write_pixel(std::uint16_t x, std::uint16_t y, std::uint32_t colour) 
 ///
 /// Call 0x19, since level 3.
 [[nodiscard]] inline Result<bool> blit_indexed_has_transactions() noexcept {
-    const Word result_ = raw::trap(raw::number::blit_indexed_has_transactions, 0, 4);
-    if (result_ > 1) return std::unexpected(abi::error_of(result_));
-    return result_ == 1;
+    const Word result = raw::trap(raw::number::blit_indexed_has_transactions, 0, 4);
+    if (result > 1) return std::unexpected(error_of(result));
+    return result == 1;
 }
 
 /// Draws rows of an indexed image, centred and scaled by a whole factor, at 16, 24 or 32 bpp.
 ///
+/// - `rows`: What happens to rows past `height` is not documented.
 /// - Error `no_framebuffer`: There is no RGB framebuffer.
 /// - Error `invalid_input`: The image is larger than the screen, or a pointer is refused.
 /// - Error `invalid_syscall`: The kernel is too old.
@@ -436,13 +410,12 @@ inline void write_pixel(std::uint16_t x, std::uint16_t y, std::uint32_t colour) 
     frame.height = height;
     frame.first_row = first_row;
     frame.rows = rows;
-    const Word result_ = raw::trap(raw::number::blit_indexed, raw::word(&frame));
-    if (result_ != 0) return std::unexpected(abi::error_of(result_));
-    return {};
+    return detail::status(raw::trap(raw::number::blit_indexed, raw::word(&frame)));
 }
 
 /// Clears the screen, then draws as `blit_indexed` does.
 ///
+/// - `rows`: What happens to rows past `height` is not documented.
 /// - Error `no_framebuffer`: There is no RGB framebuffer.
 /// - Error `invalid_input`: The image is larger than the screen, or a pointer is refused.
 /// - Error `invalid_syscall`: The kernel is too old.
@@ -464,13 +437,12 @@ inline void write_pixel(std::uint16_t x, std::uint16_t y, std::uint32_t colour) 
     frame.height = height;
     frame.first_row = first_row;
     frame.rows = rows;
-    const Word result_ = raw::trap(raw::number::blit_indexed_clear, raw::word(&frame), 1);
-    if (result_ != 0) return std::unexpected(abi::error_of(result_));
-    return {};
+    return detail::status(raw::trap(raw::number::blit_indexed_clear, raw::word(&frame), 1));
 }
 
 /// Ends the claim, and offers the whole image as the snapshot for `capture_rgb24`.
 ///
+/// - `rows`: What happens to rows past `height` is not documented.
 /// - It needs `blit_indexed_begin`. Success does not prove that a new snapshot was made.
 /// - Error `no_framebuffer`: There is no RGB framebuffer.
 /// - Error `invalid_input`: The image is larger than the screen, or a pointer is refused.
@@ -493,9 +465,7 @@ inline void write_pixel(std::uint16_t x, std::uint16_t y, std::uint32_t colour) 
     frame.height = height;
     frame.first_row = first_row;
     frame.rows = rows;
-    const Word result_ = raw::trap(raw::number::blit_indexed_publish, raw::word(&frame), 3);
-    if (result_ != 0) return std::unexpected(abi::error_of(result_));
-    return {};
+    return detail::status(raw::trap(raw::number::blit_indexed_publish, raw::word(&frame), 3));
 }
 
 /// Sounds the speaker, and blocks meanwhile.
@@ -508,9 +478,7 @@ inline void write_pixel(std::uint16_t x, std::uint16_t y, std::uint32_t colour) 
 [[nodiscard]] inline Result<void> play_freq(std::uint32_t hertz, std::uint32_t milliseconds) noexcept {
     if (hertz < 20 || hertz > 20000) return std::unexpected(Error::out_of_range);
     if (milliseconds > 57266) return std::unexpected(Error::out_of_range);
-    const Word result_ = raw::trap(raw::number::play_freq, raw::word(hertz), raw::word(milliseconds));
-    if (result_ != 0) return std::unexpected(abi::error_of(result_));
-    return {};
+    return detail::status(raw::trap(raw::number::play_freq, raw::word(hertz), raw::word(milliseconds)));
 }
 
 /// Plays a Standard MIDI File on the speaker, and blocks meanwhile.
@@ -526,9 +494,7 @@ inline void write_pixel(std::uint16_t x, std::uint16_t y, std::uint32_t colour) 
 [[nodiscard]] inline Result<void> unsafe_play_midi(CStr path) noexcept {
     if (path.size() > 63) return std::unexpected(Error::string_too_long);
     if (path.has_nul()) return std::unexpected(Error::embedded_nul);
-    const Word result_ = raw::trap(raw::number::play_midi, 1, raw::word(path.data()));
-    if (result_ != 0) return std::unexpected(abi::error_of(result_));
-    return {};
+    return detail::status(raw::trap(raw::number::play_midi, 1, raw::word(path.data())));
 }
 
 /// Captures the screen at a given size, as R, G, B. A published snapshot serves 640x480.
@@ -544,14 +510,12 @@ inline void write_pixel(std::uint16_t x, std::uint16_t y, std::uint32_t colour) 
     std::uint16_t width,
     std::uint16_t height) noexcept {
     if (pixels.size() < detail::product(width, height, 3)) return std::unexpected(Error::buffer_too_small);
-    if (width < 1) return std::unexpected(Error::out_of_range);
-    if (height < 1) return std::unexpected(Error::out_of_range);
-    const Word result_ = raw::trap(
+    if (width == 0) return std::unexpected(Error::out_of_range);
+    if (height == 0) return std::unexpected(Error::out_of_range);
+    return detail::status(raw::trap(
         raw::number::capture_rgb24,
         raw::word(pixels.data()),
-        raw::word(width) << 16 | raw::word(height));
-    if (result_ != 0) return std::unexpected(abi::error_of(result_));
-    return {};
+        raw::word(width) << 16 | raw::word(height)));
 }
 
 /// Captures as `capture_rgb24` does, unless the caller already holds the snapshot.
@@ -568,26 +532,22 @@ inline void write_pixel(std::uint16_t x, std::uint16_t y, std::uint32_t colour) 
     std::uint16_t width,
     std::uint16_t height,
     FbCaptureInfo& info) noexcept {
-    if (!abi::has_level_3()) return std::unexpected(Error::invalid_syscall);
+    if (!has_level_3()) return std::unexpected(Error::invalid_syscall);
     if (pixels.size() < detail::product(width, height, 3)) return std::unexpected(Error::buffer_too_small);
-    if (width < 1) return std::unexpected(Error::out_of_range);
-    if (height < 1) return std::unexpected(Error::out_of_range);
-    const Word result_ = raw::trap(
+    if (width == 0) return std::unexpected(Error::out_of_range);
+    if (height == 0) return std::unexpected(Error::out_of_range);
+    return detail::status(raw::trap(
         raw::number::capture_rgb24_if_changed,
         raw::word(pixels.data()),
         raw::word(width) << 16 | raw::word(height) | 0x8000000000000000,
-        raw::word(&info));
-    if (result_ != 0) return std::unexpected(abi::error_of(result_));
-    return {};
+        raw::word(&info)));
 }
 
 /// Silences the speaker.
 ///
 /// Call 0x1f, since level 1.
 [[nodiscard]] inline Result<void> stop_speaker() noexcept {
-    const Word result_ = raw::trap(raw::number::stop_speaker);
-    if (result_ != 0) return std::unexpected(abi::error_of(result_));
-    return {};
+    return detail::status(raw::trap(raw::number::stop_speaker));
 }
 
 /// Reads a whole file. It is the only way to read one on level 1.
@@ -595,7 +555,8 @@ inline void write_pixel(std::uint16_t x, std::uint16_t y, std::uint32_t colour) 
 /// Unsafe: The call takes no capacity. The buffer must hold the file's size from `list_dir`, rounded up to
 /// 512, and the file must not grow in between.
 ///
-/// - Level 1 reaches a file in a FAT subdirectory only through `chdir`, and mixes up two programs' reads.
+/// - Level 1 reaches a file in a FAT subdirectory only through `chdir`.
+/// - Level 1 mixes up two programs' reads of the floppy, and reports success.
 /// - On every level a FAT name is cut to 8.3 silently. Only /mnt/fat/NAME.EXT means the same on all of them.
 /// - Error `invalid_input`: A pointer is refused, or the path is a directory on the CD.
 /// - Error `filesystem_error`: The medium is missing or unreadable.
@@ -605,9 +566,10 @@ inline void write_pixel(std::uint16_t x, std::uint16_t y, std::uint32_t colour) 
 [[nodiscard]] inline Result<void> unsafe_read_file(CStr path, std::span<std::byte> buffer) noexcept {
     if (path.size() > 63) return std::unexpected(Error::string_too_long);
     if (path.has_nul()) return std::unexpected(Error::embedded_nul);
-    const Word result_ = raw::trap(raw::number::read_file, raw::word(path.data()), raw::word(buffer.data()));
-    if (result_ != 0) return std::unexpected(abi::error_of(result_));
-    return {};
+    return detail::status(raw::trap(
+        raw::number::read_file,
+        raw::word(path.data()),
+        raw::word(buffer.data())));
 }
 
 /// Replaces a file with exactly 512 bytes.
@@ -624,15 +586,18 @@ inline void write_pixel(std::uint16_t x, std::uint16_t y, std::uint32_t colour) 
     if (path.size() > 63) return std::unexpected(Error::string_too_long);
     if (path.has_nul()) return std::unexpected(Error::embedded_nul);
     if (sector.is_short()) return std::unexpected(Error::buffer_too_small);
-    const Word result_ = raw::trap(raw::number::write_file, raw::word(path.data()), raw::word(sector.data()));
-    if (result_ != 0) return std::unexpected(abi::error_of(result_));
-    return {};
+    return detail::status(raw::trap(
+        raw::number::write_file,
+        raw::word(path.data()),
+        raw::word(sector.data())));
 }
 
 /// Renames a file within its directory.
 ///
+/// - `new_name`: Cut to 8.3.
 /// - Level 1 renames the first entry with the same 8-byte base, and allows two entries of one name.
-/// - Level 3 refuses an existing target, with an undocumented code.
+/// - Level 1 reaches a file in a FAT subdirectory only through `chdir`.
+/// - Level 3 refuses an existing target and a move to another directory, with undocumented codes.
 /// - Error `invalid_input`: A pointer is refused, or the mount is read-only.
 /// - Error `filesystem_error`: The medium is missing or unreadable.
 /// - Error `file_not_found`: There is no such file.
@@ -643,18 +608,17 @@ inline void write_pixel(std::uint16_t x, std::uint16_t y, std::uint32_t colour) 
     if (old_path.has_nul()) return std::unexpected(Error::embedded_nul);
     if (new_name.size() > 63) return std::unexpected(Error::string_too_long);
     if (new_name.has_nul()) return std::unexpected(Error::embedded_nul);
-    const Word result_ = raw::trap(
+    return detail::status(raw::trap(
         raw::number::rename,
         raw::word(old_path.data()),
-        raw::word(new_name.data()));
-    if (result_ != 0) return std::unexpected(abi::error_of(result_));
-    return {};
+        raw::word(new_name.data())));
 }
 
 /// Deletes a file.
 ///
 /// - Level 1 deletes the first entry with the same 8-byte base, even a full directory, and never frees its
 ///   clusters.
+/// - Level 1 reaches a file in a FAT subdirectory only through `chdir`.
 /// - Error `invalid_input`: A pointer is refused, or the mount is read-only.
 /// - Error `filesystem_error`: The medium is missing or unreadable.
 /// - Error `file_not_found`: There is no such file.
@@ -663,9 +627,7 @@ inline void write_pixel(std::uint16_t x, std::uint16_t y, std::uint32_t colour) 
 [[nodiscard]] inline Result<void> delete_file(CStr path) noexcept {
     if (path.size() > 63) return std::unexpected(Error::string_too_long);
     if (path.has_nul()) return std::unexpected(Error::embedded_nul);
-    const Word result_ = raw::trap(raw::number::delete_file, raw::word(path.data()));
-    if (result_ != 0) return std::unexpected(abi::error_of(result_));
-    return {};
+    return detail::status(raw::trap(raw::number::delete_file, raw::word(path.data())));
 }
 
 /// Deletes an empty directory.
@@ -677,16 +639,15 @@ inline void write_pixel(std::uint16_t x, std::uint16_t y, std::uint32_t colour) 
 ///
 /// Call 0x23, since level 2.
 [[nodiscard]] inline Result<void> delete_dir(CStr path) noexcept {
-    if (!abi::has_level_2()) return std::unexpected(Error::invalid_syscall);
+    if (!has_level_2()) return std::unexpected(Error::invalid_syscall);
     if (path.size() > 63) return std::unexpected(Error::string_too_long);
     if (path.has_nul()) return std::unexpected(Error::embedded_nul);
-    const Word result_ = raw::trap(raw::number::delete_dir, raw::word(path.data()), 1);
-    if (result_ != 0) return std::unexpected(abi::error_of(result_));
-    return {};
+    return detail::status(raw::trap(raw::number::delete_dir, raw::word(path.data()), 1));
 }
 
 /// Creates a directory.
 ///
+/// - `parent`: Level 1 takes an empty one for the working directory.
 /// - `name`: Cut to 8.3.
 /// - Level 1 creates duplicates, and reports success on a full disk.
 /// - Error `invalid_input`: A pointer is refused, or the parent is a file or read-only.
@@ -699,9 +660,7 @@ inline void write_pixel(std::uint16_t x, std::uint16_t y, std::uint32_t colour) 
     if (parent.has_nul()) return std::unexpected(Error::embedded_nul);
     if (name.size() > 12) return std::unexpected(Error::string_too_long);
     if (name.has_nul()) return std::unexpected(Error::embedded_nul);
-    const Word result_ = raw::trap(raw::number::mkdir, raw::word(parent.data()), raw::word(name.data()));
-    if (result_ != 0) return std::unexpected(abi::error_of(result_));
-    return {};
+    return detail::status(raw::trap(raw::number::mkdir, raw::word(parent.data()), raw::word(name.data())));
 }
 
 /// Lists the first 32 entries of a FAT directory, given its cluster.
@@ -718,12 +677,12 @@ inline void write_pixel(std::uint16_t x, std::uint16_t y, std::uint32_t colour) 
     AtLeast<FatEntry, 32> entries) noexcept {
     if (entries.is_short()) return std::unexpected(Error::buffer_too_small);
     detail::zero(entries.first(32));
-    const Word result_ = raw::trap(
+    const Word result = raw::trap(
         raw::number::list_dir_cluster,
         raw::word(cluster),
         raw::word(entries.data()));
-    if (result_ != 0) return std::unexpected(abi::error_of(result_));
-    return std::span<FatEntry>(entries.data(), detail::count_until_zero(entries.first(32)));
+    if (result != 0) return std::unexpected(error_of(result));
+    return entries.first(detail::count_until_zero(entries.first(32)));
 }
 
 /// Starts a program in the background, and gives its PID.
@@ -733,6 +692,7 @@ inline void write_pixel(std::uint16_t x, std::uint16_t y, std::uint32_t colour) 
 ///
 /// - `name`: Up to 12 bytes; on level 3 also an absolute path.
 /// - `command_line`: Split at spaces into argv.
+/// - Level 1 passes on 8 words at most, and leaves argc stale if the command line is empty or all spaces.
 /// - On level 1 the 11th launch since boot overwrites the first program, and the 22nd at the latest panics.
 /// - Error `failed`: The file is missing or cannot be loaded, or no slot is free.
 /// - Error `invalid_input`: A pointer is refused.
@@ -745,14 +705,16 @@ inline void write_pixel(std::uint16_t x, std::uint16_t y, std::uint32_t colour) 
     if (name.has_nul()) return std::unexpected(Error::embedded_nul);
     if (command_line && command_line->size() > 128) return std::unexpected(Error::string_too_long);
     if (command_line && command_line->has_nul()) return std::unexpected(Error::embedded_nul);
-    if (!abi::accepts(name.data(), name.size() + 1)) return std::unexpected(Error::invalid_input);
-    if (command_line && !abi::accepts(command_line ? command_line->data() : nullptr, command_line->size() + 1)) return std::unexpected(Error::invalid_input);
-    const Word result_ = raw::trap(
+    if (!accepts(name.data(), name.size() + 1)) return std::unexpected(Error::invalid_input);
+    if (command_line && !accepts(command_line->data(), command_line->size() + 1)) {
+        return std::unexpected(Error::invalid_input);
+    }
+    const Word result = raw::trap(
         raw::number::run_elf,
         raw::word(name.data()),
-        raw::word(command_line ? command_line->data() : nullptr));
-    if (result_ == 0) return std::unexpected(Error::failed);
-    return result_;
+        command_line ? raw::word(command_line->data()) : 0);
+    if (result == 0) return std::unexpected(Error::failed);
+    return result;
 }
 
 /// Checks the floppy and repairs nothing. It may print.
@@ -762,8 +724,8 @@ inline void write_pixel(std::uint16_t x, std::uint16_t y, std::uint32_t colour) 
 /// Call 0x2b, since level 1.
 [[nodiscard]] inline Result<FsckReport> fsck() noexcept {
     FsckReport report{};
-    const Word result_ = raw::trap(raw::number::fsck, 0, raw::word(&report));
-    if (result_ != 0) return std::unexpected(abi::error_of(result_));
+    const Word result = raw::trap(raw::number::fsck, 0, raw::word(&report));
+    if (result != 0) return std::unexpected(error_of(result));
     return report;
 }
 
@@ -775,10 +737,10 @@ inline void write_pixel(std::uint16_t x, std::uint16_t y, std::uint32_t colour) 
 /// Call 0x2c, since level 1.
 [[nodiscard]] inline Result<std::span<MountInfo>> list_mounts(AtLeast<MountInfo, 8> mounts) noexcept {
     if (mounts.is_short()) return std::unexpected(Error::buffer_too_small);
-    const Word result_ = raw::trap(raw::number::list_mounts, 0, raw::word(mounts.data()));
-    if (result_ == 0) return std::unexpected(Error::failed);
-    if (result_ > 8) return std::unexpected(abi::error_of(result_));
-    return std::span<MountInfo>(mounts.data(), result_);
+    const Word result = raw::trap(raw::number::list_mounts, 0, raw::word(mounts.data()));
+    if (result == 0) return std::unexpected(Error::failed);
+    if (result > 8) return std::unexpected(error_of(result));
+    return mounts.first(result);
 }
 
 /// Lists the first 64 entries of a directory.
@@ -795,10 +757,10 @@ inline void write_pixel(std::uint16_t x, std::uint16_t y, std::uint32_t colour) 
     if (path.size() > 63) return std::unexpected(Error::string_too_long);
     if (path.has_nul()) return std::unexpected(Error::embedded_nul);
     if (entries.is_short()) return std::unexpected(Error::buffer_too_small);
-    const Word result_ = raw::trap(raw::number::list_dir, raw::word(path.data()), raw::word(entries.data()));
-    if (result_ == 0xffffffffffffffff) return std::unexpected(Error::failed);
-    if (result_ > 64) return std::unexpected(abi::error_of(result_));
-    return std::span<VfsDirEntry>(entries.data(), result_);
+    const Word result = raw::trap(raw::number::list_dir, raw::word(path.data()), raw::word(entries.data()));
+    if (result == 0xffffffffffffffff) return std::unexpected(Error::failed);
+    if (result > 64) return std::unexpected(error_of(result));
+    return entries.first(result);
 }
 
 /// Changes the working directory of the whole machine.
@@ -807,15 +769,13 @@ inline void write_pixel(std::uint16_t x, std::uint16_t y, std::uint32_t colour) 
 /// - Level 1 stores the path as given, does not move for /, and reports success when the settings are locked.
 /// - Error `invalid_input`: The pointer is refused, or the path is a FAT file.
 /// - Error `filesystem_error`: The medium is missing or unreadable.
-/// - Error `file_not_found`: There is no such directory.
+/// - Error `file_not_found`: There is no such directory, or the path is a file on the CD.
 ///
 /// Call 0x2e, since level 1.
 [[nodiscard]] inline Result<void> chdir(CStr path) noexcept {
     if (path.size() > 32) return std::unexpected(Error::string_too_long);
     if (path.has_nul()) return std::unexpected(Error::embedded_nul);
-    const Word result_ = raw::trap(raw::number::chdir, raw::word(path.data()));
-    if (result_ != 0) return std::unexpected(abi::error_of(result_));
-    return {};
+    return detail::status(raw::trap(raw::number::chdir, raw::word(path.data())));
 }
 
 /// Lists the scheduler's tasks. `max_tasks` entries hold them all.
@@ -826,15 +786,15 @@ inline void write_pixel(std::uint16_t x, std::uint16_t y, std::uint32_t colour) 
 ///
 /// Call 0x2f, since level 1.
 [[nodiscard]] inline Result<std::span<TaskInfo>> list_tasks(std::span<TaskInfo> tasks) noexcept {
-    if (tasks.size() < 1) return std::unexpected(Error::buffer_too_small);
+    if (tasks.empty()) return std::unexpected(Error::buffer_too_small);
     const std::size_t capacity = detail::at_most(tasks.size(), 32);
-    const auto call_ = [&](void* records_, std::size_t count_) -> Result<std::size_t> {
-        const Word result_ = raw::trap(raw::number::list_tasks, raw::word(records_), count_);
-        if (result_ == 0) return std::unexpected(Error::failed);
-        if (result_ > count_) return std::unexpected(abi::error_of(result_));
-        return result_;
+    const auto fill = [&](void* records, std::size_t count) -> Result<std::size_t> {
+        const Word result = raw::trap(raw::number::list_tasks, raw::word(records), count);
+        if (result == 0) return std::unexpected(Error::failed);
+        if (result > count) return std::unexpected(error_of(result));
+        return result;
     };
-    return detail::read_records<20, 28>(tasks.first(capacity), call_);
+    return detail::read_records<20, 28>(tasks.first(capacity), fill);
 }
 
 /// Writes one byte to any I/O port.
@@ -848,13 +808,14 @@ inline void port_write(std::uint16_t port, std::uint32_t value) noexcept {
 
 /// Reads 32 bits from an I/O port, and so also from the next three byte-wide registers.
 ///
+/// - Port 0x60 loses four queued bytes to it, and port 0x3fd aborts QEMU 7.2.
 /// - Error `invalid_input`: A pointer is refused.
 ///
 /// Call 0x31, since level 1.
 [[nodiscard]] inline Result<std::uint32_t> port_read(std::uint16_t port) noexcept {
     std::uint32_t value{};
-    const Word result_ = raw::trap(raw::number::port_read, raw::word(&port), raw::word(&value));
-    if (result_ != 0) return std::unexpected(abi::error_of(result_));
+    const Word result = raw::trap(raw::number::port_read, raw::word(&port), raw::word(&value));
+    if (result != 0) return std::unexpected(error_of(result));
     return value;
 }
 
@@ -862,9 +823,7 @@ inline void port_write(std::uint16_t port, std::uint32_t value) noexcept {
 ///
 /// Call 0x32, since level 1.
 [[nodiscard]] inline Result<void> serial_init() noexcept {
-    const Word result_ = raw::trap(raw::number::serial_init, 1);
-    if (result_ != 0) return std::unexpected(abi::error_of(result_));
-    return {};
+    return detail::status(raw::trap(raw::number::serial_init, 1));
 }
 
 /// Takes a byte from COM1, without blocking.
@@ -874,8 +833,8 @@ inline void port_write(std::uint16_t port, std::uint32_t value) noexcept {
 /// Call 0x32, since level 1.
 [[nodiscard]] inline Result<std::uint32_t> serial_read() noexcept {
     std::uint32_t value{};
-    const Word result_ = raw::trap(raw::number::serial_read, 2, raw::word(&value));
-    if (result_ != 0) return std::unexpected(abi::error_of(result_));
+    const Word result = raw::trap(raw::number::serial_read, 2, raw::word(&value));
+    if (result != 0) return std::unexpected(error_of(result));
     return value;
 }
 
@@ -886,9 +845,7 @@ inline void port_write(std::uint16_t port, std::uint32_t value) noexcept {
 ///
 /// Call 0x32, since level 1.
 [[nodiscard]] inline Result<void> serial_write(std::uint32_t value) noexcept {
-    const Word result_ = raw::trap(raw::number::serial_write, 3, raw::word(&value));
-    if (result_ != 0) return std::unexpected(abi::error_of(result_));
-    return {};
+    return detail::status(raw::trap(raw::number::serial_write, 3, raw::word(&value)));
 }
 
 /// Rewrites an `Ipv4Header` and its payload into a reply, with the addresses swapped and options dropped.
@@ -901,9 +858,7 @@ inline void port_write(std::uint16_t port, std::uint32_t value) noexcept {
 /// Call 0x33, since level 1.
 [[nodiscard]] inline Result<void> unsafe_new_packet_ipv4(AtLeast<std::byte, 512> packet) noexcept {
     if (packet.is_short()) return std::unexpected(Error::buffer_too_small);
-    const Word result_ = raw::trap(raw::number::new_packet_ipv4, 1, raw::word(packet.data()));
-    if (result_ != 0) return std::unexpected(abi::error_of(result_));
-    return {};
+    return detail::status(raw::trap(raw::number::new_packet_ipv4, 1, raw::word(packet.data())));
 }
 
 /// Rewrites an `IcmpHeader` and its payload into a 64-byte echo reply.
@@ -915,9 +870,7 @@ inline void port_write(std::uint16_t port, std::uint32_t value) noexcept {
 /// Call 0x33, since level 1.
 [[nodiscard]] inline Result<void> unsafe_new_packet_icmp(AtLeast<std::byte, 1500> packet) noexcept {
     if (packet.is_short()) return std::unexpected(Error::buffer_too_small);
-    const Word result_ = raw::trap(raw::number::new_packet_icmp, 2, raw::word(packet.data()));
-    if (result_ != 0) return std::unexpected(abi::error_of(result_));
-    return {};
+    return detail::status(raw::trap(raw::number::new_packet_icmp, 2, raw::word(packet.data())));
 }
 
 /// Rewrites a `TcpPacketRequest` and its payload into a segment with a checksum.
@@ -929,9 +882,7 @@ inline void port_write(std::uint16_t port, std::uint32_t value) noexcept {
 /// Call 0x33, since level 1.
 [[nodiscard]] inline Result<void> unsafe_new_packet_tcp(AtLeast<std::byte, 512> packet) noexcept {
     if (packet.is_short()) return std::unexpected(Error::buffer_too_small);
-    const Word result_ = raw::trap(raw::number::new_packet_tcp, 3, raw::word(packet.data()));
-    if (result_ != 0) return std::unexpected(abi::error_of(result_));
-    return {};
+    return detail::status(raw::trap(raw::number::new_packet_tcp, 3, raw::word(packet.data())));
 }
 
 /// Sends an IPv4 packet over COM1 as SLIP. Received bytes come from `serial_read`.
@@ -942,13 +893,10 @@ inline void port_write(std::uint16_t port, std::uint32_t value) noexcept {
 /// Call 0x34, since level 1.
 [[nodiscard]] inline Result<void> send_slip(std::span<const std::byte> packet) noexcept {
     if (packet.size() < 4) return std::unexpected(Error::buffer_too_small);
-    std::size_t size_of_packet_ = 0;
-    size_of_packet_ = detail::peek<BigEndian<std::uint16_t>>(packet, 2);
-    if (size_of_packet_ == 0 || size_of_packet_ > 2047) return std::unexpected(Error::out_of_range);
-    if (packet.size() < size_of_packet_) return std::unexpected(Error::buffer_too_small);
-    const Word result_ = raw::trap(raw::number::send_slip, 1, raw::word(packet.data()));
-    if (result_ != 0) return std::unexpected(abi::error_of(result_));
-    return {};
+    const std::size_t packet_size = detail::peek<BigEndian<std::uint16_t>>(packet, 2);
+    if (packet_size == 0 || packet_size > 2047) return std::unexpected(Error::out_of_range);
+    if (packet.size() < packet_size) return std::unexpected(Error::buffer_too_small);
+    return detail::status(raw::trap(raw::number::send_slip, 1, raw::word(packet.data())));
 }
 
 /// Sends an IPv4 or ARP frame, given without its FCS.
@@ -961,14 +909,15 @@ inline void port_write(std::uint16_t port, std::uint32_t value) noexcept {
 /// Call 0x34, since level 1.
 [[nodiscard]] inline Result<void> send_ethernet(std::span<const std::byte> frame) noexcept {
     if (frame.size() < 18) return std::unexpected(Error::buffer_too_small);
-    std::size_t size_of_frame_ = 0;
-    if (detail::peek<BigEndian<std::uint16_t>>(frame, 12) == 0x0806) size_of_frame_ = 42;
-    if (detail::peek<BigEndian<std::uint16_t>>(frame, 12) == 0x0800) size_of_frame_ = detail::peek<BigEndian<std::uint16_t>>(frame, 16) + 14;
-    if (size_of_frame_ == 0 || size_of_frame_ > 1514) return std::unexpected(Error::out_of_range);
-    if (frame.size() < size_of_frame_) return std::unexpected(Error::buffer_too_small);
-    const Word result_ = raw::trap(raw::number::send_ethernet, 4, raw::word(frame.data()));
-    if (result_ != 0) return std::unexpected(abi::error_of(result_));
-    return {};
+    std::size_t frame_size = 0;
+    if (detail::peek<BigEndian<std::uint16_t>>(frame, 12) == 0x0800) {
+        frame_size = detail::peek<BigEndian<std::uint16_t>>(frame, 16) + 14;
+    } else if (detail::peek<BigEndian<std::uint16_t>>(frame, 12) == 0x0806) {
+        frame_size = 42;
+    }
+    if (frame_size == 0 || frame_size > 1514) return std::unexpected(Error::out_of_range);
+    if (frame.size() < frame_size) return std::unexpected(Error::buffer_too_small);
+    return detail::status(raw::trap(raw::number::send_ethernet, 4, raw::word(frame.data())));
 }
 
 /// Takes a queued frame or message, without blocking. The result is empty if there is none.
@@ -981,10 +930,10 @@ inline void port_write(std::uint16_t port, std::uint32_t value) noexcept {
 /// Call 0x35, since level 1.
 [[nodiscard]] inline Result<std::span<std::byte>> receive_poll(AtLeast<std::byte, 2048> frame) noexcept {
     if (frame.is_short()) return std::unexpected(Error::buffer_too_small);
-    if (!abi::accepts(frame.data(), 2048)) return std::unexpected(Error::invalid_input);
-    const Word result_ = raw::trap(raw::number::receive_poll, 0, raw::word(frame.data()));
-    if (result_ > 2048) return std::unexpected(abi::error_of(result_));
-    return std::span<std::byte>(frame.data(), result_);
+    if (!accepts(frame.data(), 2048)) return std::unexpected(Error::invalid_input);
+    const Word result = raw::trap(raw::number::receive_poll, 0, raw::word(frame.data()));
+    if (result > 2048) return std::unexpected(error_of(result));
+    return frame.first(result);
 }
 
 /// As `receive_poll`, but an empty result also pauses the caller until something arrives. Call it again then.
@@ -996,10 +945,10 @@ inline void port_write(std::uint16_t port, std::uint32_t value) noexcept {
 /// Call 0x35, since level 1.
 [[nodiscard]] inline Result<std::span<std::byte>> receive_wait(AtLeast<std::byte, 2048> frame) noexcept {
     if (frame.is_short()) return std::unexpected(Error::buffer_too_small);
-    if (!abi::accepts(frame.data(), 2048)) return std::unexpected(Error::invalid_input);
-    const Word result_ = raw::trap(raw::number::receive_wait, 1, raw::word(frame.data()));
-    if (result_ > 2048) return std::unexpected(abi::error_of(result_));
-    return std::span<std::byte>(frame.data(), result_);
+    if (!accepts(frame.data(), 2048)) return std::unexpected(Error::invalid_input);
+    const Word result = raw::trap(raw::number::receive_wait, 1, raw::word(frame.data()));
+    if (result > 2048) return std::unexpected(error_of(result));
+    return frame.first(result);
 }
 
 /// Queues a message for a scheduler slot, and wakes its task.
@@ -1016,9 +965,7 @@ inline void port_write(std::uint16_t port, std::uint32_t value) noexcept {
     std::uint64_t slot,
     AtLeast<const std::byte, 512> payload) noexcept {
     if (payload.is_short()) return std::unexpected(Error::buffer_too_small);
-    const Word result_ = raw::trap(raw::number::send_message, raw::word(slot), raw::word(payload.data()));
-    if (result_ != 0) return std::unexpected(abi::error_of(result_));
-    return {};
+    return detail::status(raw::trap(raw::number::send_message, slot, raw::word(payload.data())));
 }
 
 /// Becomes the network driver, which receives every frame that no bound port claims.
@@ -1029,9 +976,7 @@ inline void port_write(std::uint16_t port, std::uint32_t value) noexcept {
 ///
 /// Call 0x37, since level 1.
 [[nodiscard]] inline Result<void> net_register() noexcept {
-    const Word result_ = raw::trap(raw::number::net_register);
-    if (result_ != 0) return std::unexpected(abi::error_of(result_));
-    return {};
+    return detail::status(raw::trap(raw::number::net_register));
 }
 
 /// Receives the TCP frames for a port.
@@ -1041,10 +986,8 @@ inline void port_write(std::uint16_t port, std::uint32_t value) noexcept {
 ///
 /// Call 0x37, since level 1.
 [[nodiscard]] inline Result<void> net_bind_port(std::uint16_t port) noexcept {
-    if (port < 1) return std::unexpected(Error::out_of_range);
-    const Word result_ = raw::trap(raw::number::net_bind_port, raw::word(port));
-    if (result_ != 0) return std::unexpected(abi::error_of(result_));
-    return {};
+    if (port == 0) return std::unexpected(Error::out_of_range);
+    return detail::status(raw::trap(raw::number::net_bind_port, raw::word(port)));
 }
 
 /// Releases a port. An older kernel would bind it instead.
@@ -1054,11 +997,9 @@ inline void port_write(std::uint16_t port, std::uint32_t value) noexcept {
 ///
 /// Call 0x37, since level 3.
 [[nodiscard]] inline Result<void> net_unbind_port(std::uint16_t port) noexcept {
-    if (!abi::has_level_3()) return std::unexpected(Error::invalid_syscall);
-    if (port < 1) return std::unexpected(Error::out_of_range);
-    const Word result_ = raw::trap(raw::number::net_unbind_port, raw::word(port), 1);
-    if (result_ != 0) return std::unexpected(abi::error_of(result_));
-    return {};
+    if (!has_level_3()) return std::unexpected(Error::invalid_syscall);
+    if (port == 0) return std::unexpected(Error::out_of_range);
+    return detail::status(raw::trap(raw::number::net_unbind_port, raw::word(port), 1));
 }
 
 /// Reports the machine's addresses, and whether there is a driver.
@@ -1069,8 +1010,8 @@ inline void port_write(std::uint16_t port, std::uint32_t value) noexcept {
 /// Call 0x38, since level 1.
 [[nodiscard]] inline Result<NetStatus> net_status() noexcept {
     NetStatus status{};
-    const Word result_ = raw::trap(raw::number::net_status, raw::word(&status));
-    if (result_ != 0) return std::unexpected(abi::error_of(result_));
+    const Word result = raw::trap(raw::number::net_status, raw::word(&status));
+    if (result != 0) return std::unexpected(error_of(result));
     return status;
 }
 
@@ -1085,7 +1026,7 @@ inline void port_write(std::uint16_t port, std::uint32_t value) noexcept {
     CStr path,
     std::span<std::byte> buffer,
     std::uint64_t offset) noexcept {
-    if (!abi::has_ranged_read()) return std::unexpected(Error::invalid_syscall);
+    if (!has_ranged_read()) return std::unexpected(Error::invalid_syscall);
     if (path.size() > 63) return std::unexpected(Error::string_too_long);
     if (path.has_nul()) return std::unexpected(Error::embedded_nul);
     const std::size_t length = buffer.size();
@@ -1093,10 +1034,10 @@ inline void port_write(std::uint16_t port, std::uint32_t value) noexcept {
     range.buffer = raw::word(buffer.data());
     range.offset = offset;
     range.length = length;
-    const Word result_ = raw::trap(raw::number::read_file_at, raw::word(path.data()), raw::word(&range));
-    if (result_ == 0xffffffffffffffff) return std::unexpected(Error::failed);
-    if (result_ > length) return std::unexpected(abi::error_of(result_));
-    return std::span<std::byte>(buffer.data(), result_);
+    const Word result = raw::trap(raw::number::read_file_at, raw::word(path.data()), raw::word(&range));
+    if (result == 0xffffffffffffffff) return std::unexpected(Error::failed);
+    if (result > length) return std::unexpected(error_of(result));
+    return buffer.first(result);
 }
 
 /// Writes part of a file, creating or extending it, and gives the bytes written. Fewer mean a full disk.
@@ -1110,7 +1051,7 @@ inline void port_write(std::uint16_t port, std::uint32_t value) noexcept {
     CStr path,
     std::span<const std::byte> buffer,
     std::uint64_t offset) noexcept {
-    if (!abi::has_ranged_write()) return std::unexpected(Error::invalid_syscall);
+    if (!has_ranged_write()) return std::unexpected(Error::invalid_syscall);
     if (path.size() > 63) return std::unexpected(Error::string_too_long);
     if (path.has_nul()) return std::unexpected(Error::embedded_nul);
     const std::size_t length = buffer.size();
@@ -1118,10 +1059,10 @@ inline void port_write(std::uint16_t port, std::uint32_t value) noexcept {
     range.buffer = raw::word(buffer.data());
     range.offset = offset;
     range.length = length;
-    const Word result_ = raw::trap(raw::number::write_file_at, raw::word(path.data()), raw::word(&range));
-    if (result_ == 0xffffffffffffffff) return std::unexpected(Error::failed);
-    if (result_ > length) return std::unexpected(abi::error_of(result_));
-    return result_;
+    const Word result = raw::trap(raw::number::write_file_at, raw::word(path.data()), raw::word(&range));
+    if (result == 0xffffffffffffffff) return std::unexpected(Error::failed);
+    if (result > length) return std::unexpected(error_of(result));
+    return result;
 }
 
 /// Ends any process, kernel tasks included.
@@ -1131,9 +1072,7 @@ inline void port_write(std::uint16_t port, std::uint32_t value) noexcept {
 ///
 /// Call 0x3b, since level 2.
 [[nodiscard]] inline Result<void> kill(std::uint64_t pid) noexcept {
-    const Word result_ = raw::trap(raw::number::kill, raw::word(pid));
-    if (result_ != 0) return std::unexpected(abi::error_of(result_));
-    return {};
+    return detail::status(raw::trap(raw::number::kill, pid));
 }
 
 /// Reports on memory, for the first 16 slots.
@@ -1145,8 +1084,8 @@ inline void port_write(std::uint16_t port, std::uint32_t value) noexcept {
 /// Call 0x3c, since level 2.
 [[nodiscard]] inline Result<MemInfo> mem_info() noexcept {
     MemInfo info{};
-    const Word result_ = raw::trap(raw::number::mem_info, raw::word(&info));
-    if (result_ != 0) return std::unexpected(abi::error_of(result_));
+    const Word result = raw::trap(raw::number::mem_info, raw::word(&info));
+    if (result != 0) return std::unexpected(error_of(result));
     return info;
 }
 
@@ -1158,10 +1097,10 @@ inline void port_write(std::uint16_t port, std::uint32_t value) noexcept {
 ///
 /// Call 0x3c, since level 3.
 [[nodiscard]] inline Result<MemInfo2> mem_info2() noexcept {
-    if (!abi::has_level_3()) return std::unexpected(Error::invalid_syscall);
+    if (!has_level_3()) return std::unexpected(Error::invalid_syscall);
     MemInfo2 info{};
-    const Word result_ = raw::trap(raw::number::mem_info2, raw::word(&info), 2);
-    if (result_ != 0) return std::unexpected(abi::error_of(result_));
+    const Word result = raw::trap(raw::number::mem_info2, raw::word(&info), 2);
+    if (result != 0) return std::unexpected(error_of(result));
     return info;
 }
 
@@ -1174,8 +1113,8 @@ inline void port_write(std::uint16_t port, std::uint32_t value) noexcept {
 /// Call 0x3d, since level 3.
 [[nodiscard]] inline Result<NetConfig> net_config_read() noexcept {
     NetConfig config{};
-    const Word result_ = raw::trap(raw::number::net_config_read, 1, raw::word(&config));
-    if (result_ != 0) return std::unexpected(abi::error_of(result_));
+    const Word result = raw::trap(raw::number::net_config_read, 1, raw::word(&config));
+    if (result != 0) return std::unexpected(error_of(result));
     return config;
 }
 
@@ -1187,9 +1126,7 @@ inline void port_write(std::uint16_t port, std::uint32_t value) noexcept {
 ///
 /// Call 0x3d, since level 3.
 [[nodiscard]] inline Result<void> net_config_set(const NetConfig& config) noexcept {
-    const Word result_ = raw::trap(raw::number::net_config_set, 2, raw::word(&config));
-    if (result_ != 0) return std::unexpected(abi::error_of(result_));
-    return {};
+    return detail::status(raw::trap(raw::number::net_config_set, 2, raw::word(&config)));
 }
 
 /// Restarts the machine.
@@ -1198,8 +1135,7 @@ inline void port_write(std::uint16_t port, std::uint32_t value) noexcept {
 ///
 /// Call 0x3e, since level 3.
 [[nodiscard]] inline Error power_restart() noexcept {
-    const Word result_ = raw::trap(raw::number::power_restart, 1);
-    return abi::error_of(result_);
+    return error_of(raw::trap(raw::number::power_restart, 1));
 }
 
 /// Turns the machine off.
@@ -1208,8 +1144,7 @@ inline void port_write(std::uint16_t port, std::uint32_t value) noexcept {
 ///
 /// Call 0x3e, since level 3.
 [[nodiscard]] inline Error power_off() noexcept {
-    const Word result_ = raw::trap(raw::number::power_off, 2);
-    return abi::error_of(result_);
+    return error_of(raw::trap(raw::number::power_off, 2));
 }
 
 /// Opens the machine's one PCM stream, taking it from any owner.
@@ -1220,9 +1155,7 @@ inline void port_write(std::uint16_t port, std::uint32_t value) noexcept {
 ///
 /// Call 0x3f, since level 3.
 [[nodiscard]] inline Result<void> audio_open(SampleRate rate) noexcept {
-    const Word result_ = raw::trap(raw::number::audio_open, 1, raw::word(rate));
-    if (result_ != 0) return std::unexpected(abi::error_of(result_));
-    return {};
+    return detail::status(raw::trap(raw::number::audio_open, 1, raw::word(rate)));
 }
 
 /// Queues signed 16-bit samples, left then right, without blocking, and gives the bytes taken.
@@ -1233,15 +1166,15 @@ inline void port_write(std::uint16_t port, std::uint32_t value) noexcept {
 ///
 /// Call 0x3f, since level 3.
 [[nodiscard]] inline Result<std::size_t> audio_write(std::span<const std::byte> buffer) noexcept {
-    if (!abi::has_fs_stat()) return std::unexpected(Error::invalid_syscall);
+    if (!has_fs_stat()) return std::unexpected(Error::invalid_syscall);
     const std::size_t length = buffer.size();
     AudioWrite request{};
     request.buffer = raw::word(buffer.data());
     request.length = length;
-    const Word result_ = raw::trap(raw::number::audio_write, 2, raw::word(&request));
-    if (result_ == 0xffffffffffffffff) return std::unexpected(Error::failed);
-    if (result_ > length) return std::unexpected(abi::error_of(result_));
-    return result_;
+    const Word result = raw::trap(raw::number::audio_write, 2, raw::word(&request));
+    if (result == 0xffffffffffffffff) return std::unexpected(Error::failed);
+    if (result > length) return std::unexpected(error_of(result));
+    return result;
 }
 
 /// Gives the bytes not yet played. An underrun plays silence.
@@ -1250,9 +1183,8 @@ inline void port_write(std::uint16_t port, std::uint32_t value) noexcept {
 ///
 /// Call 0x3f, since level 3.
 [[nodiscard]] inline Result<std::uint64_t> audio_queued() noexcept {
-    if (!abi::has_fs_stat()) return std::unexpected(Error::invalid_syscall);
-    const Word result_ = raw::trap(raw::number::audio_queued, 3);
-    return result_;
+    if (!has_fs_stat()) return std::unexpected(Error::invalid_syscall);
+    return raw::trap(raw::number::audio_queued, 3);
 }
 
 /// Closes the stream, if the caller opened it.
@@ -1261,9 +1193,7 @@ inline void port_write(std::uint16_t port, std::uint32_t value) noexcept {
 ///
 /// Call 0x3f, since level 3.
 [[nodiscard]] inline Result<void> audio_close() noexcept {
-    const Word result_ = raw::trap(raw::number::audio_close, 4);
-    if (result_ != 0) return std::unexpected(abi::error_of(result_));
-    return {};
+    return detail::status(raw::trap(raw::number::audio_close, 4));
 }
 
 /// Pauses the stream, and keeps what is queued.
@@ -1272,9 +1202,7 @@ inline void port_write(std::uint16_t port, std::uint32_t value) noexcept {
 ///
 /// Call 0x3f, since level 3.
 [[nodiscard]] inline Result<void> audio_pause() noexcept {
-    const Word result_ = raw::trap(raw::number::audio_pause, 5);
-    if (result_ != 0) return std::unexpected(abi::error_of(result_));
-    return {};
+    return detail::status(raw::trap(raw::number::audio_pause, 5));
 }
 
 /// Resumes the stream.
@@ -1283,9 +1211,7 @@ inline void port_write(std::uint16_t port, std::uint32_t value) noexcept {
 ///
 /// Call 0x3f, since level 3.
 [[nodiscard]] inline Result<void> audio_resume() noexcept {
-    const Word result_ = raw::trap(raw::number::audio_resume, 6);
-    if (result_ != 0) return std::unexpected(abi::error_of(result_));
-    return {};
+    return detail::status(raw::trap(raw::number::audio_resume, 6));
 }
 
 /// Describes the volume that holds a path. / and /mnt give zeros.
@@ -1300,8 +1226,8 @@ inline void port_write(std::uint16_t port, std::uint32_t value) noexcept {
     if (path.size() > 63) return std::unexpected(Error::string_too_long);
     if (path.has_nul()) return std::unexpected(Error::embedded_nul);
     FsStat stat{};
-    const Word result_ = raw::trap(raw::number::fs_stat, raw::word(path.data()), raw::word(&stat));
-    if (result_ != 0) return std::unexpected(abi::error_of(result_));
+    const Word result = raw::trap(raw::number::fs_stat, raw::word(path.data()), raw::word(&stat));
+    if (result != 0) return std::unexpected(error_of(result));
     return stat;
 }
 
@@ -1317,9 +1243,9 @@ inline void port_write(std::uint16_t port, std::uint32_t value) noexcept {
     std::uint64_t pid,
     AtLeast<char, 128> text) noexcept {
     if (text.is_short()) return std::unexpected(Error::buffer_too_small);
-    const Word result_ = raw::trap(raw::number::command_line, raw::word(pid), raw::word(text.data()));
-    if (result_ > 128) return std::unexpected(abi::error_of(result_));
-    return std::string_view(text.data(), result_);
+    const Word result = raw::trap(raw::number::command_line, pid, raw::word(text.data()));
+    if (result > 128) return std::unexpected(error_of(result));
+    return std::string_view(text.data(), result);
 }
 
 /// Asks the supervised desktop to relaunch itself.
@@ -1333,9 +1259,7 @@ inline void port_write(std::uint16_t port, std::uint32_t value) noexcept {
 ///
 /// Call 0x42, since level 3.
 [[nodiscard]] inline Result<void> desktop_relaunch_request(std::uint64_t pid) noexcept {
-    const Word result_ = raw::trap(raw::number::desktop_relaunch_request, 0, raw::word(pid));
-    if (result_ != 0) return std::unexpected(abi::error_of(result_));
-    return {};
+    return detail::status(raw::trap(raw::number::desktop_relaunch_request, 0, pid));
 }
 
 /// Tells the desktop whether a relaunch is pending. It then exits with `relaunch_exit_code`.
@@ -1346,9 +1270,9 @@ inline void port_write(std::uint16_t port, std::uint32_t value) noexcept {
 ///
 /// Call 0x42, since level 3.
 [[nodiscard]] inline Result<bool> desktop_relaunch_poll() noexcept {
-    const Word result_ = raw::trap(raw::number::desktop_relaunch_poll, 1);
-    if (result_ > 1) return std::unexpected(abi::error_of(result_));
-    return result_ == 1;
+    const Word result = raw::trap(raw::number::desktop_relaunch_poll, 1);
+    if (result > 1) return std::unexpected(error_of(result));
+    return result == 1;
 }
 
 /// Announces that the desktop can relaunch.
@@ -1359,9 +1283,7 @@ inline void port_write(std::uint16_t port, std::uint32_t value) noexcept {
 ///
 /// Call 0x42, since level 3.
 [[nodiscard]] inline Result<void> desktop_relaunch_register() noexcept {
-    const Word result_ = raw::trap(raw::number::desktop_relaunch_register, 2);
-    if (result_ != 0) return std::unexpected(abi::error_of(result_));
-    return {};
+    return detail::status(raw::trap(raw::number::desktop_relaunch_register, 2));
 }
 
 /// Tells whether a range lies in one heap region, whether or not it is allocated.
@@ -1371,9 +1293,9 @@ inline void port_write(std::uint16_t port, std::uint32_t value) noexcept {
 ///
 /// Call 0x43, since level 3.
 [[nodiscard]] inline Result<bool> heap_contains(const void* start, std::uint64_t length) noexcept {
-    const Word result_ = raw::trap(raw::number::heap_contains, raw::word(start), raw::word(length));
-    if (result_ > 1) return std::unexpected(abi::error_of(result_));
-    return result_ == 1;
+    const Word result = raw::trap(raw::number::heap_contains, raw::word(start), length);
+    if (result > 1) return std::unexpected(error_of(result));
+    return result == 1;
 }
 
 /// Succeeds if the kernel has this revision of the tunnel. The one before answers 0x52325747.
@@ -1382,8 +1304,8 @@ inline void port_write(std::uint16_t port, std::uint32_t value) noexcept {
 ///
 /// Call 0x44, since level 3.
 [[nodiscard]] inline Result<void> tunnel_query() noexcept {
-    const Word result_ = raw::trap(raw::number::tunnel_query);
-    if (result_ != 0x52325748) return std::unexpected(abi::error_of(result_));
+    const Word result = raw::trap(raw::number::tunnel_query);
+    if (result != 0x52325748) return std::unexpected(error_of(result));
     return {};
 }
 
@@ -1395,10 +1317,8 @@ inline void port_write(std::uint16_t port, std::uint32_t value) noexcept {
 ///
 /// Call 0x44, since level 3.
 [[nodiscard]] inline Result<void> tunnel_attach(const TunnelConfig& config) noexcept {
-    if (!abi::has_tunnel()) return std::unexpected(Error::invalid_syscall);
-    const Word result_ = raw::trap(raw::number::tunnel_attach, 1, raw::word(&config));
-    if (result_ != 0) return std::unexpected(abi::error_of(result_));
-    return {};
+    if (!has_tunnel()) return std::unexpected(Error::invalid_syscall);
+    return detail::status(raw::trap(raw::number::tunnel_attach, 1, raw::word(&config)));
 }
 
 /// Gives the tunnel up, as exit also does.
@@ -1408,10 +1328,8 @@ inline void port_write(std::uint16_t port, std::uint32_t value) noexcept {
 ///
 /// Call 0x44, since level 3.
 [[nodiscard]] inline Result<void> tunnel_detach() noexcept {
-    if (!abi::has_tunnel()) return std::unexpected(Error::invalid_syscall);
-    const Word result_ = raw::trap(raw::number::tunnel_detach, 2);
-    if (result_ != 0) return std::unexpected(abi::error_of(result_));
-    return {};
+    if (!has_tunnel()) return std::unexpected(Error::invalid_syscall);
+    return detail::status(raw::trap(raw::number::tunnel_detach, 2));
 }
 
 /// Delivers an Ethernet frame that came through the tunnel.
@@ -1424,13 +1342,11 @@ inline void port_write(std::uint16_t port, std::uint32_t value) noexcept {
 ///
 /// Call 0x44, since level 3.
 [[nodiscard]] inline Result<void> tunnel_inject(std::span<const std::byte> frame) noexcept {
-    if (!abi::has_tunnel()) return std::unexpected(Error::invalid_syscall);
+    if (!has_tunnel()) return std::unexpected(Error::invalid_syscall);
     if (frame.size() < 34) return std::unexpected(Error::buffer_too_small);
     if (frame.size() > 1434) return std::unexpected(Error::out_of_range);
     const std::size_t length = frame.size();
-    const Word result_ = raw::trap(raw::number::tunnel_inject, 3, raw::word(frame.data()), raw::word(length));
-    if (result_ != 0) return std::unexpected(abi::error_of(result_));
-    return {};
+    return detail::status(raw::trap(raw::number::tunnel_inject, 3, raw::word(frame.data()), length));
 }
 
 /// Claims the echo replies from one host behind the tunnel.
@@ -1442,10 +1358,8 @@ inline void port_write(std::uint16_t port, std::uint32_t value) noexcept {
 ///
 /// Call 0x44, since level 3.
 [[nodiscard]] inline Result<void> tunnel_claim_probe(TunnelProbe& probe) noexcept {
-    if (!abi::has_tunnel()) return std::unexpected(Error::invalid_syscall);
-    const Word result_ = raw::trap(raw::number::tunnel_claim_probe, 4, raw::word(&probe));
-    if (result_ != 0) return std::unexpected(abi::error_of(result_));
-    return {};
+    if (!has_tunnel()) return std::unexpected(Error::invalid_syscall);
+    return detail::status(raw::trap(raw::number::tunnel_claim_probe, 4, raw::word(&probe)));
 }
 
 /// Releases the claim of `tunnel_claim_probe`.
@@ -1455,10 +1369,8 @@ inline void port_write(std::uint16_t port, std::uint32_t value) noexcept {
 ///
 /// Call 0x44, since level 3.
 [[nodiscard]] inline Result<void> tunnel_release_probe() noexcept {
-    if (!abi::has_tunnel()) return std::unexpected(Error::invalid_syscall);
-    const Word result_ = raw::trap(raw::number::tunnel_release_probe, 5);
-    if (result_ != 0) return std::unexpected(abi::error_of(result_));
-    return {};
+    if (!has_tunnel()) return std::unexpected(Error::invalid_syscall);
+    return detail::status(raw::trap(raw::number::tunnel_release_probe, 5));
 }
 
 /// Reads the network card's counters. It works without a card.
@@ -1469,8 +1381,8 @@ inline void port_write(std::uint16_t port, std::uint32_t value) noexcept {
 /// Call 0x45, since level 3.
 [[nodiscard]] inline Result<NetStats> net_stats() noexcept {
     NetStats stats{};
-    const Word result_ = raw::trap(raw::number::net_stats, raw::word(&stats));
-    if (result_ != 0) return std::unexpected(abi::error_of(result_));
+    const Word result = raw::trap(raw::number::net_stats, raw::word(&stats));
+    if (result != 0) return std::unexpected(error_of(result));
     return stats;
 }
 
@@ -1483,24 +1395,24 @@ inline void port_write(std::uint16_t port, std::uint32_t value) noexcept {
 /// Call 0x46, since level 3.
 [[nodiscard]] inline Result<NetPortTable> net_ports() noexcept {
     NetPortTable table{};
-    const Word result_ = raw::trap(raw::number::net_ports, raw::word(&table));
-    if (result_ != 0) return std::unexpected(abi::error_of(result_));
+    const Word result = raw::trap(raw::number::net_ports, raw::word(&table));
+    if (result != 0) return std::unexpected(error_of(result));
     return table;
 }
 
 /// Copies a screen-sized image to a 32 bpp framebuffer.
 ///
-/// - At 1024x768 the image takes 3 MiB, so it has to be on the kernel's heap.
+/// - At 1024x768 the image takes 3 MiB, so it has to be on the kernel's heap, which level 1 refuses.
 /// - Error `invalid_input`: A pointer is refused.
 ///
 /// Call 0x17, since level 1.
 [[nodiscard]] inline Result<void> blit_full(std::span<const std::uint32_t> pixels) noexcept {
-    const auto asked_fb_info_ = abi::fb_info();
-    if (!asked_fb_info_) return std::unexpected(asked_fb_info_.error());
-    if (pixels.size() < detail::product(asked_fb_info_->width, asked_fb_info_->height)) return std::unexpected(Error::buffer_too_small);
-    const Word result_ = raw::trap(raw::number::blit_full, raw::word(pixels.data()));
-    if (result_ != 0) return std::unexpected(abi::error_of(result_));
-    return {};
+    const auto fb_info = abi::fb_info();
+    if (!fb_info) return std::unexpected(fb_info.error());
+    if (pixels.size() < detail::product(fb_info->width, fb_info->height)) {
+        return std::unexpected(Error::buffer_too_small);
+    }
+    return detail::status(raw::trap(raw::number::blit_full, raw::word(pixels.data())));
 }
 
 /// Copies a 32 bpp framebuffer.
@@ -1512,12 +1424,12 @@ inline void port_write(std::uint16_t port, std::uint32_t value) noexcept {
 ///
 /// Call 0x1c, since level 3.
 [[nodiscard]] inline Result<void> capture_fb(std::span<std::uint32_t> pixels) noexcept {
-    const auto asked_fb_info_ = abi::fb_info();
-    if (!asked_fb_info_) return std::unexpected(asked_fb_info_.error());
-    if (pixels.size() < detail::product(asked_fb_info_->width, asked_fb_info_->height)) return std::unexpected(Error::buffer_too_small);
-    const Word result_ = raw::trap(raw::number::capture_fb, raw::word(pixels.data()));
-    if (result_ != 0) return std::unexpected(abi::error_of(result_));
-    return {};
+    const auto fb_info = abi::fb_info();
+    if (!fb_info) return std::unexpected(fb_info.error());
+    if (pixels.size() < detail::product(fb_info->width, fb_info->height)) {
+        return std::unexpected(Error::buffer_too_small);
+    }
+    return detail::status(raw::trap(raw::number::capture_fb, raw::word(pixels.data())));
 }
 
 } // namespace r2::abi

@@ -15,6 +15,12 @@
 
 namespace r2::abi::detail {
 
+/// Decodes a result that is 0 or an error.
+constexpr Result<void> status(Word result) noexcept {
+    if (result != 0) return std::unexpected(error_of(result));
+    return {};
+}
+
 constexpr std::size_t at_most(std::size_t count, std::size_t limit) noexcept {
     return count < limit ? count : limit;
 }
