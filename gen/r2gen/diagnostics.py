@@ -3,7 +3,7 @@
 import difflib
 import functools
 import re
-from collections.abc import Iterable
+from collections.abc import Collection
 from typing import NamedTuple
 
 # The same line ends as YAML 1.1, so that the parser's line numbers index this split.
@@ -38,6 +38,7 @@ class Report:
         self._file_name = file_name
         self._text = text
         self._diagnostics: set[_Diagnostic] = set()
+        self._suggestions: dict[tuple[Location, str], str | None] = {}
         self.error_count = 0
 
     def error(self, at: Location, message: str, *notes: tuple[Location, str]) -> None:
@@ -49,17 +50,19 @@ class Report:
         """Reports two places that cannot both stand, blaming the later."""
         self.error(max(one, other), message, (min(one, other), "the other one is here"))
 
-    def closest(self, word: str, candidates: Iterable[str]) -> str | None:
-        if len(self._diagnostics) >= _MAX_SUGGESTIONS:
-            return None
-        by_folded_case = {candidate.lower(): candidate for candidate in sorted(candidates)}
-        matches = difflib.get_close_matches(word[:_EXCERPT_WIDTH].lower(), by_folded_case, n=1)
-        return by_folded_case[matches[0]] if matches else None
+    def closest(self, at: Location, word: str, candidates: Collection[str]) -> str | None:
+        """Remembers its answers, so that every use of an aliased node gives the same message."""
+        if (at, word) not in self._suggestions and len(self._suggestions) < _MAX_SUGGESTIONS:
+            by_folded_case = {candidate.lower(): candidate for candidate in sorted(candidates)}
+            matches = difflib.get_close_matches(word[:_EXCERPT_WIDTH].lower(), by_folded_case, n=1)
+            self._suggestions[at, word] = by_folded_case[matches[0]] if matches else None
+        meant = self._suggestions.get((at, word))
+        return meant if meant in candidates else None
 
-    def unknown(self, at: Location, what: str, word: str, candidates: Iterable[str]) -> str | None:
+    def unknown(self, at: Location, what: str, word: str, candidates: Collection[str]) -> str | None:
         """Reports a word that names nothing, and returns what was probably meant."""
-        meant = self.closest(word, candidates)
-        self.error(at, f"unknown {what} {quoted(word)}" + (f"; did you mean '{meant}'?" if meant else ""))
+        meant = self.closest(at, word, candidates)
+        self.error(at, f"unknown {what} {quoted(word)}{suggestion(meant)}")
         return meant
 
     @functools.cached_property
@@ -88,6 +91,10 @@ class Report:
             f"{self._file_name}:{at.line + 1}:{at.column + 1}: {message}\n"
             f"{number} | {excerpt}\n{' ' * len(number)} | {caret}"
         )
+
+
+def suggestion(meant: str | None) -> str:
+    return f"; did you mean '{meant}'?" if meant else ""
 
 
 def quoted(text: str) -> str:

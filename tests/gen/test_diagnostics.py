@@ -51,6 +51,53 @@ def test_a_stray_top_level_key_hides_no_other_error():
     assert "'delete' is a C or C++ keyword" in found
 
 
+def errors_of(text):
+    return re.findall(r"^spec\.yaml:\d+:\d+: error: (.*)$", failure_of(text), re.MULTILINE)
+
+
+FAULTY_STRUCT = ("size: 116", "size: 117")
+FAULTY_CALL = ("type: FbInfo, dir: out}", "type: FbInfo, dir: out}\n      - {name: more, type: u9}")
+
+
+@pytest.mark.parametrize(
+    ("slip", "other"),
+    [
+        (("clobbers:", "clobber:"), FAULTY_CALL),
+        (("arch: x86_64", "arch: x86"), FAULTY_STRUCT),
+        (("args: [rdi, rsi, rcx]", "args: [rdi, rsl, rcx]"), FAULTY_CALL),
+        (("missing_call: invalid_syscall", "missing_call: invalid_syscal"), FAULTY_CALL),
+        (("basis: docs, feature: level_2", "basis: doc, feature: level_2"), FAULTY_CALL),
+        (("code: 0xfc", "code: 0"), FAULTY_CALL),
+        (("\nfeatures:", "\nfeature:"), FAULTY_CALL),
+        (("\nsyscalls:", "\nsyscall:"), FAULTY_CALL),
+        (("\ndoc: The", "\n# doc: The"), FAULTY_CALL),
+    ],
+    ids=lambda edit: edit[1].strip(),
+)
+def test_a_slip_in_what_everything_uses_is_one_error_and_hides_no_other(slip, other):
+    assert len(errors_of(specs.edited(specs.R2, slip, other))) == 2
+
+
+def test_an_aliased_slip_is_one_error_however_many_others_there_are():
+    calls = ["  a: {number: 0, doc: D., args: &shared [{name: a, type: u63}]}"]
+    calls += [f"  b{n}: {{number: {n}, doc: D., errors: {{e{n}: D.}}}}" for n in range(1, 150)]
+    calls += ["  c: {number: 150, doc: D., args: *shared}"]
+    errors = errors_of(specs.PRELUDE + "syscalls:\n" + "\n".join(calls))
+    assert [error for error in errors if "u63" in error] == ["unknown type 'u63'; did you mean 'u64'?"]
+
+
+def test_the_limits_on_levels_and_selectors_are_stated():
+    levels = "".join(f"  {n}: {{doc: D.}}\n" for n in range(257))
+    assert errors_of(f"{specs.PRELUDE}{ONE_CALL}levels:\n{levels}") == ["a spec has at most 256 levels"]
+    calls = "".join(
+        f"  c{n}: {{number: 1, doc: D., args: [{{bits: {n % 60}..{60 + n // 60}, value: 0}}]}}\n"
+        for n in range(65)
+    )
+    assert errors_of(f"{specs.PRELUDE}syscalls:\n{calls}") == [
+        "the calls of 0x01 fix more than 64 different sets of bits"
+    ]
+
+
 @pytest.mark.parametrize(
     ("text", "message"),
     [
@@ -59,6 +106,9 @@ def test_a_stray_top_level_key_hides_no_other_error():
         ("a: [1\nb: 2\n", "2:2: error: invalid YAML: did not find expected ',' or ']'"),
         ("a:\n\tb: 1\n", "2:1: note: this is a tab, and YAML indents with spaces"),
         ("a: 1\nb:\u00a02\nc: 3\n", "2:3: note: this is a no-break or other special space"),
+        ("a:\n  doc: Note: this.\n", "2:12: note: text with a colon needs quotes"),
+        ("a:\n  doc: `this` one.\n", "2:8: note: text that starts with this needs quotes"),
+        ("a:\n  b: 1\nc: 2\n  d: 3\n", "3:1: note: this line is indented less than the next"),
         ("```yaml\na: 1\n```\n", "note: this Markdown fence is not YAML"),
         ("é: 1\nb: \x00\n", "2:4: error: invalid YAML: control characters are not allowed"),
         ("a: &one 1\nb: *oen\n", "2:4: error: unknown anchor 'oen'; did you mean 'one'?"),

@@ -36,9 +36,8 @@ def render(abi: model.Abi) -> dict[str, str]:
 
 
 def _plan(call: model.Call) -> _Handler:
-    tests = [_test(pattern, "==") for pattern in call.selector] + [
-        _test(pattern, "!=") for pattern in call.yields_to
-    ]
+    tests = [_test(pattern, "==") for pattern in call.selector]
+    tests += [_test(pattern, "!=") for pattern in sorted(call.yields_to)]
     handler = _Handler(call, _result_type(call.returns), " && ".join(tests))
     refusal = "if (in_.refused()) return call_.refusal;"
     for request in call.requests:
@@ -47,7 +46,7 @@ def _plan(call: model.Call) -> _Handler:
     # Values first, since a buffer's size depends on them.
     ordered = sorted(call.parameters.values(), key=lambda parameter: not isinstance(parameter, model.Value))
     handler.body += [f"const auto {parameter.name} = {_decoded(parameter)};" for parameter in ordered]
-    if any(not isinstance(parameter, model.Value) for parameter in ordered):
+    if call.addresses:
         handler.body.append(refusal)
 
     arguments = []

@@ -19,6 +19,7 @@ class Token:
     expected: ClassVar[str]
     pattern: ClassVar[str]
     json_types: ClassVar[tuple[str, ...]] = ("string",)
+    is_prose: ClassVar[bool] = False
     at: Location
 
     @classmethod
@@ -45,6 +46,10 @@ class TypeName(Word):
     pattern = r"[A-Z][A-Za-z0-9]*"
 
 
+class Type(Word):
+    expected = "a type's name ('count' makes an array, and 'dir' a pointer)"
+
+
 class Formula(Word):
     expected = "a name or a product such as 'width * height * 3'"
     pattern = rf"{_TERM}(?: *\* *{_TERM})*"
@@ -60,6 +65,7 @@ class Text(Word):
     # Compilers warn of direction overrides even in a comment, since they can disguise code.
     pattern = r"(?=\s*\S)[^\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]+"
     json_types = ("string", "number", "boolean")
+    is_prose = True
 
     @classmethod
     def parse(cls, text: str) -> Self:

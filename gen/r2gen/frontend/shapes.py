@@ -7,13 +7,16 @@ import typing
 from abc import ABC, abstractmethod
 from typing import Any, ClassVar, Generic, Literal, TypeVar
 
-from r2gen.diagnostics import Location, Report, quoted
+from r2gen.diagnostics import Location, Report, quoted, suggestion
 from r2gen.frontend.scalars import Token
 from r2gen.frontend.yaml_tree import Mapping, Node, Scalar, Sequence
 
 Json = dict[str, Any]
 _Key = TypeVar("_Key")
 _Value = TypeVar("_Value")
+
+# As in "call #3", which nobody means as a comment.
+_CUT_AT_HASH = re.compile(r" #\d")
 
 INVALID: Any = object()
 """Stands for a value whose error has been reported."""
@@ -23,6 +26,9 @@ class Record:
     """A mapping with fixed keys. Subclasses are dataclasses, and a trailing underscore escapes a keyword."""
 
     survives_unknown_keys: ClassVar[bool] = False
+    """So much depends on the record that checking goes on, with a misspelt key taken as what was meant."""
+    dispensable: ClassVar[frozenset[str]] = frozenset()
+    """Keys that checking can go on without. A missing or faulty one is reported, and becomes None."""
     at: Location
     written: dict[str, tuple[Scalar, Node]]
 
@@ -36,7 +42,12 @@ class Section(dict[_Key, _Value], Generic[_Key, _Value]):
 
     def __init__(self) -> None:
         super().__init__()
-        self.faulty: set[str] = set()
+        self.faulty: set[Any] = set()
+        """The keys of the entries that were left out."""
+
+    @property
+    def declared(self) -> list[Any]:
+        return [*self, *self.faulty]
 
 
 class Shape(ABC):
@@ -55,8 +66,7 @@ class Shape(ABC):
                     return self.convert(empty, owner, report)
             report.error(owner, f"the value is missing: expected {self.expected}")
         elif isinstance(node, Scalar):
-            meant = report.closest(node.text, self.words())
-            hint = f"; did you mean '{meant}'?" if meant else ""
+            hint = suggestion(report.closest(node.at, node.text, self.words()))
             report.error(node.at, f"expected {self.expected}, not {quoted(node.text)}{hint}")
         else:
             found = "a list" if isinstance(node, Sequence) else "a mapping"
@@ -85,7 +95,18 @@ class _TokenShape(Shape):
     def fits(self, node: Node) -> bool:
         return isinstance(node, Scalar) and self._matches(node.text) is not None
 
+    def bind(self, node: Node, owner: Location, report: Report) -> Any:
+        if self._kind.is_prose and isinstance(node, Mapping) and len(node.entries) == 1:
+            report.error(node.at, "expected text, not a mapping; text with a colon needs quotes")
+            return INVALID
+        return super().bind(node, owner, report)
+
     def convert(self, node: Scalar, owner: Location, report: Report) -> Token:
+        end = node.at.column + node.at.width
+        if self._kind.is_prose and node.is_plain and _CUT_AT_HASH.match(report.line(node.at.line), end):
+            report.error(
+                Location(node.at.line, end + 1), "YAML starts a comment here; quote text that has ' #'"
+            )
         token = self._kind.parse(node.text)
         token.at = node.at
         return token
@@ -145,7 +166,7 @@ class _MapShape(Shape):
             key = self._key.bind(key_node, key_node.at, report)
             value = self._value.bind(value_node, key_node.at, report)
             if key is INVALID or value is INVALID:
-                section.faulty.add(key_node.text)
+                section.faulty.add(key_node.text if key is INVALID else key)
             elif key in places:
                 report.conflict(key_node.at, places[key], f"duplicate key {quoted(key_node.text)}")
             else:
@@ -171,26 +192,32 @@ class _RecordShape(Shape):
         self._required = [key for key, field in self._fields.items() if field.metadata["required"]]
 
     def convert(self, node: Mapping, owner: Location, report: Report) -> Any:
-        values = {}
+        values: dict[str, Any] = {}
+        written = dict(node.entries)
         is_valid = True
+        previous: Scalar | None = None
         for key, (key_node, value_node) in node.entries.items():
             if key in self._fields:
                 values[key] = self._shapes[key].bind(value_node, key_node.at, report)
-                continue
-            if " " in key and isinstance(value_node, Scalar) and not value_node.text:
-                report.error(key_node.at, "text with a comma needs quotes inside { }")
-            elif meant := report.unknown(key_node.at, "key", key, self._fields.keys() - node.entries.keys()):
-                values[meant] = INVALID
-            # Without the key an entry may mean something else, and cause errors that are none.
-            is_valid = is_valid and self._record.survives_unknown_keys
+            else:
+                # Without the key an entry may mean something else, and cause errors that are none.
+                is_valid = is_valid and self._record.survives_unknown_keys
+                if _follows_comma(key_node, value_node, previous):
+                    report.error(key_node.at, "text with a comma needs quotes inside { }")
+                elif meant := report.unknown(key_node.at, "key", key, self._fields.keys() - written.keys()):
+                    shape, written[meant] = self._shapes[meant], (key_node, value_node)
+                    if is_valid and shape.fits(value_node):
+                        values[meant] = shape.bind(value_node, key_node.at, report)
+            previous = key_node
         for key in self._required:
-            if key not in values:
-                is_valid = False
+            if key not in written:
                 report.error(owner, f"the key '{key}' is missing")
+            values.setdefault(key, INVALID)
+        values |= {key: None for key in self._record.dispensable if values.get(key) is INVALID}
         if not is_valid or any(value is INVALID for value in values.values()):
             return INVALID
         record = self._record(**{self._fields[key].name: value for key, value in values.items()})
-        record.at, record.written = owner, node.entries
+        record.at, record.written = owner, written
         return record
 
     def schema(self, definitions: Json) -> Json:
@@ -205,6 +232,12 @@ class _RecordShape(Shape):
             "additionalProperties": False,
         }
         return {"$ref": f"#/definitions/{name}"}
+
+
+def _follows_comma(key: Scalar, value: Node, previous: Scalar | None) -> bool:
+    """Inside { }, YAML takes the words after a comma for a key without a value."""
+    is_after_doc = previous is not None and previous.text == "doc" and previous.at.line == key.at.line
+    return isinstance(value, Scalar) and not value.text and (" " in key.text or is_after_doc)
 
 
 class _UnionShape(Shape):

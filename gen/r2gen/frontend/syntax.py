@@ -12,8 +12,8 @@ from r2gen.frontend.scalars import (
     Range,
     SignedNumber,
     Text,
+    Type,
     TypeName,
-    Word,
 )
 from r2gen.frontend.shapes import Record, Section
 
@@ -40,6 +40,8 @@ class Entry(Record):
 
 @dataclass(kw_only=True)
 class Convention(Record):
+    survives_unknown_keys = True
+
     arch: Literal["x86_64"] = required("The instruction set.")
     trap: Instruction = required("The instruction that enters the kernel.")
     number: Name = required("The register that holds the call's number.")
@@ -105,7 +107,7 @@ class ErrorCode(Entry):
 
 @dataclass(kw_only=True)
 class Constant(Entry):
-    type: Word = required("An integer type.")
+    type: Type = required("An integer type.")
     value: SignedNumber = required("The value.")
 
 
@@ -118,7 +120,7 @@ class Member(Record):
 
 @dataclass(kw_only=True)
 class Enum(Entry):
-    type: Word = required("The underlying integer type.")
+    type: Type = required("The underlying integer type.")
     flags: bool = optional("The values are bits that combine.", bool)
     values: dict[Name, SignedNumber | Member] = required("The named values. Others stay representable.")
 
@@ -126,7 +128,7 @@ class Enum(Entry):
 @dataclass(kw_only=True)
 class Field(Record):
     offset: Number = required("Bytes from the start of the struct.")
-    type: Word = required("An integer type such as u16 or u16be, an enum or a struct.")
+    type: Type = required("An integer type such as u16 or u16be, an enum or a struct.")
     count: Number | None = optional("Makes it an array of so many.")
     text: Literal["nul", "spaces"] | None = optional(
         "Text that ends at a NUL, and perhaps is padded with spaces."
@@ -149,7 +151,7 @@ class Struct(Entry):
 @dataclass(kw_only=True)
 class Peek(Record):
     offset: Number = required("Bytes from the start of the buffer.")
-    type: Word = required("An unsigned integer type.")
+    type: Type = required("An unsigned integer type.")
 
 
 @dataclass(kw_only=True)
@@ -163,7 +165,7 @@ class Framing(Record):
 @dataclass(kw_only=True)
 class Carried(Record):
     name: Name | None = optional("The parameter's name.")
-    type: Word | None = optional(
+    type: Type | None = optional(
         "An integer type, address, cstr, an enum or a struct; for a buffer also byte or char."
     )
     doc: Text | None = optional("What it means.")
@@ -201,7 +203,7 @@ class Argument(Carried):
 
 @dataclass(kw_only=True)
 class Returns(Record):
-    type: Word | None = optional("The result is a value: an integer type, an enum, address or bool.")
+    type: Type | None = optional("The result is a value: an integer type, an enum, address or bool.")
     count_of: Name | None = optional("The result counts elements of this buffer.")
     bytes_of: Name | None = optional("The result counts bytes of this buffer.")
     until_zero: Name | None = optional(
@@ -248,13 +250,14 @@ class Spec(Record):
     """A syscall ABI, as r2gen reads it"""
 
     survives_unknown_keys = True
+    dispensable = frozenset({"format", "doc", "convention"})
 
     format: Number = required(f"The version of the spec format: {FORMAT_VERSION}.")
     name: Name = required("The namespace, include folder and C prefix of the output.")
     doc: Text = required("What the ABI is.")
     anchors: object = optional("Free space for YAML anchors. It is not read.")
-    convention: Convention = required("How a call is made.")
-    levels: dict[Number, Level] = optional("The generations of the ABI, by number.", dict)
+    convention: Convention | None = required("How a call is made.")
+    levels: Section[Number, Level] = optional("The generations of the ABI, by number.", Section)
     features: Section[Name, Feature] = optional("Run-time tests that tell kernels apart.", Section)
     regions: Section[Name, Region] = optional("The address space.", Section)
     errors: Section[Name, ErrorCode] = required("The error codes.")

@@ -16,11 +16,15 @@ MAX_DEPTH = 32
 MAX_EXPANDED_SIZE = 64 << 20
 _NODE_COST = 16
 _PLAIN_TAGS = {None, "!"} | {f"tag:yaml.org,2002:{t}" for t in ("str", "int", "bool", "seq", "map", "merge")}
-_PASTING_SLIPS = {
+_SLIPS = {
     r"^ *\t": "this is a tab, and YAML indents with spaces",
     r"[:-][^\S \t]|^ *[^\S \t]": "this is a no-break or other special space; type a plain one",
     r"^```": "this Markdown fence is not YAML",
+    r"^ *(?:- )?\w+: +[^\s\"'{\[&#][^#:]*:(?= |$)": "text with a colon needs quotes",
+    r"[:-] [`@%]": "text that starts with this needs quotes",
 }
+_KEY = re.compile(r" *\w+:")
+_KEY_AND_VALUE = re.compile(r" *\w+: +\w")
 
 
 @dataclass(slots=True)
@@ -71,11 +75,18 @@ def read(text: str, report: Report) -> Node:
 
 
 def _likely_causes(at: Location, report: Report) -> Iterator[tuple[Location, str]]:
-    """Points at what pasting leaves in or just before a line that does not parse. Most of it is invisible."""
+    """Points at the common slips in or just before a line that does not parse. Some are invisible."""
     for number in range(max(0, at.line - 1), at.line + 1):
-        for pattern, cause in _PASTING_SLIPS.items():
+        for pattern, cause in _SLIPS.items():
             if found := re.search(pattern, report.line(number)):
                 yield Location(number, found.end() - 1), cause
+    before, line = report.line(at.line - 1) if at.line else "", report.line(at.line)
+    if _KEY_AND_VALUE.match(before) and _KEY.match(line) and _indent(line) > _indent(before):
+        yield Location(at.line - 1, _indent(before)), "this line is indented less than the next"
+
+
+def _indent(line: str) -> int:
+    return len(line) - len(line.lstrip(" "))
 
 
 def _at(mark: yaml.Mark | None) -> Location:

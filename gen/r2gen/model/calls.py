@@ -16,6 +16,7 @@ from r2gen.model.arguments import (
     Product,
     Request,
     Single,
+    String,
     Value,
 )
 from r2gen.model.types import ALL_ONES, Entry, Enum, Primitive
@@ -72,7 +73,7 @@ class Returns:
         return result in self.valid and result != self.failure
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, order=True)
 class Pattern:
     """Some bits of an argument register have a value."""
 
@@ -114,7 +115,7 @@ class Call(Entry):
     """The cause of each, those that every such call has included."""
     notes: tuple[str, ...]
     trial: Trial | None
-    yields_to: list[Pattern] = field(default_factory=list)
+    yields_to: set[Pattern] = field(default_factory=set)
     """Register contents that select another call of this number."""
 
     @property
@@ -137,6 +138,10 @@ class Call(Entry):
             elif not isinstance(argument, Fixed):
                 flat.append(argument)
         return {parameter.name: parameter for parameter in flat}
+
+    @cached_property
+    def addresses(self) -> list[String | Pointer]:
+        return [parameter for parameter in self.parameters.values() if not isinstance(parameter, Value)]
 
     @cached_property
     def requests(self) -> tuple[Request, ...]:

@@ -1,6 +1,7 @@
 """Integers, enums and structs."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Literal
 
 ALL_ONES = 2**64 - 1
@@ -115,6 +116,10 @@ class Struct(Entry):
     @property
     def has_grown(self) -> bool:
         return len(self.sizes) > 1
+
+    @cached_property
+    def fields_by_name(self) -> dict[str, Field]:
+        return {field.name: field for field in self.fields}
 
     def size_on(self, level: int) -> int:
         return max((size for since, size in self.sizes.items() if since <= level), default=self.size)

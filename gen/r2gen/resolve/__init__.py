@@ -1,7 +1,5 @@
 """From located records to the model: looks names up and checks that the facts agree."""
 
-from contextlib import suppress
-
 from r2gen import model
 from r2gen.diagnostics import Report
 from r2gen.frontend import syntax
@@ -12,7 +10,7 @@ from r2gen.resolve.extents import check_queries
 from r2gen.resolve.layouts import containment_order, resolve_enum, resolve_struct
 from r2gen.resolve.names import check_names
 from r2gen.resolve.numbers import check_numbers
-from r2gen.resolve.scope import Scope, UnresolvedError
+from r2gen.resolve.scope import Scope
 
 
 def resolve(spec: syntax.Spec, report: Report) -> model.Abi | None:
@@ -24,24 +22,24 @@ def resolve(spec: syntax.Spec, report: Report) -> model.Abi | None:
     regions = machine.resolve_regions(spec, scope)
     constants = _constants(spec, scope)
     types = _types(spec, scope)
-    with suppress(UnresolvedError):
-        convention = machine.resolve_convention(spec.convention, scope)
-        calls = _calls(spec, convention, scope)
-        return model.Abi(
-            name=str(spec.name),
-            doc=str(spec.doc),
-            convention=convention,
-            levels=tuple(levels),
-            features=tuple(_features(spec, convention, scope)),
-            regions=tuple(regions),
-            errors=tuple(sorted(scope.errors.resolved.values(), key=lambda error: error.code)),
-            constants=tuple(constants),
-            enums=tuple(found for found in types if isinstance(found, model.Enum)),
-            structs=tuple(found for found in types if isinstance(found, model.Struct)),
-            reserved=tuple(_reserved(spec, convention, scope)),
-            calls=tuple(calls),
-        )
-    return None
+    if spec.convention is None:
+        return None
+    convention = machine.resolve_convention(spec.convention, scope)
+    calls = _calls(spec, convention, scope)
+    return model.Abi(
+        name=str(spec.name),
+        doc=str(spec.doc),
+        convention=convention,
+        levels=tuple(levels),
+        features=tuple(_features(spec, convention, scope)),
+        regions=tuple(regions),
+        errors=tuple(sorted(scope.errors.resolved.values(), key=lambda error: error.code)),
+        constants=tuple(constants),
+        enums=tuple(found for found in types if isinstance(found, model.Enum)),
+        structs=tuple(found for found in types if isinstance(found, model.Struct)),
+        reserved=tuple(_reserved(spec, convention, scope)),
+        calls=tuple(calls),
+    )
 
 
 def _constants(spec: syntax.Spec, scope: Scope) -> list[model.Constant]:
@@ -65,13 +63,13 @@ def _types(spec: syntax.Spec, scope: Scope) -> list[model.Type]:
 
 
 def _calls(spec: syntax.Spec, convention: model.Convention, scope: Scope) -> list[model.Call]:
-    if not spec.syscalls and not spec.syscalls.faulty:
+    if not spec.syscalls.declared:
         scope.report.error(spec.written["syscalls"][0].at, "the spec has no calls")
     for name, source in spec.syscalls.items():
         with scope.part():
             scope.calls.resolved[name] = resolve_call(name, source, convention, scope)
         for pointer in (p for argument in source.args for p in argument.carries or [argument]):
-            if pointer.verify and not (spec.regions or spec.regions.faulty):
+            if pointer.verify and not spec.regions.declared:
                 scope.report.error(pointer.where("verify"), "'verify' needs 'regions' to check against")
     calls = sorted(scope.calls.resolved.values(), key=_order)
     for call in calls:

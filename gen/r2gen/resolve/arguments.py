@@ -46,13 +46,9 @@ class ArgumentResolver:
         return tuple(arguments)
 
     def _place(self, argument: syntax.Argument) -> model.InRegister:
-        available = ", ".join(self._registers)
-        if argument.reg and argument.reg not in self._registers:
-            raise self._scope.refuse(
-                argument.reg.at, f"'{argument.reg}' is not an argument register: {available}"
-            )
-        index = self._registers.index(argument.reg) if argument.reg else self._next_index
+        index = self._scope.register(argument.reg, self._registers) if argument.reg else self._next_index
         if index == len(self._registers):
+            available = ", ".join(self._registers)
             raise self._scope.refuse(argument.at, f"more arguments than the {index} registers: {available}")
         self._next_index = index + 1
         place = model.InRegister(self._registers[index], index)
@@ -99,7 +95,7 @@ class ArgumentResolver:
         struct = self._scope.type(type_name)
         if not isinstance(struct, model.Struct):
             raise self._scope.refuse(type_name.at, f"only a struct can carry parameters, not '{type_name}'")
-        fields = {field.name: field for field in struct.fields}
+        fields = struct.fields_by_name
         carried = []
         for parameter in carries:
             field_name, _ = self._name_and_type(parameter)
@@ -109,17 +105,19 @@ class ArgumentResolver:
                 )
                 continue
             field = fields[field_name]
-            resolved = self._parameter(parameter, model.InField(name, struct, field))
-            needed = resolved.type.name if isinstance(resolved, model.Value) else "address"
-            needed = "u64" if needed == "address" else needed
-            if field.count or field.type.name != needed:
-                self._scope.report.error(
-                    parameter.where("type"), f"{type_name}.{field_name} is not one {needed}"
-                )
-            carried.append(resolved)
+            with self._scope.part():
+                carried.append(self._carried(parameter, model.InField(name, struct, field)))
         return model.Request(
             name=name, doc=str(request.doc or ""), place=place, type=struct, carries=tuple(carried)
         )
+
+    def _carried(self, parameter: syntax.Carried, place: model.InField) -> model.Carried:
+        resolved = self._parameter(parameter, place)
+        is_number = isinstance(resolved, model.Value) and resolved.type.name != "address"
+        needed = parameter.type if is_number else "u64"
+        if place.field.count or place.field.type.name != needed:
+            self._scope.report.error(parameter.where("type"), f"{place} is not one {needed}")
+        return resolved
 
     def _parameter(self, argument: syntax.Carried, place: model.Place) -> model.Carried:
         name, type_name = self._name_and_type(argument)

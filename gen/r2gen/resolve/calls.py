@@ -6,7 +6,7 @@ from r2gen import model
 from r2gen.frontend import syntax
 from r2gen.frontend.scalars import Name, Number
 from r2gen.resolve.arguments import ArgumentResolver
-from r2gen.resolve.results import resolve_errors, resolve_returns
+from r2gen.resolve.results import declared_errors, resolve_errors, resolve_returns
 from r2gen.resolve.scope import Scope
 
 MAX_TRIAL_BYTES = 1 << 16
@@ -15,18 +15,28 @@ MAX_TRIAL_BYTES = 1 << 16
 def resolve_call(
     name: Name, source: syntax.Syscall, convention: model.Convention, scope: Scope
 ) -> model.Call:
+    # These do not depend on each other, so an error in one hides none in the others.
+    with scope.all_or_nothing():
+        since = scope.level(source.since if isinstance(source.since, Number) else None)
+        declared = declared_errors(source, scope)
+        with scope.part():
+            _check_guard(source, since, scope)
+        with scope.part():
+            if isinstance(source.returns, syntax.Returns) and source.returns.type:
+                scope.types.require(source.returns.type)
+        arguments = ArgumentResolver(source, convention.arguments, scope).resolve()
     call = model.Call(
         name=str(name),
         doc=str(source.doc),
-        since=scope.level(source.since if isinstance(source.since, Number) else None),
+        since=since,
         basis=source.basis,
         number=scope.fitted(source.number),
         is_implemented=source.since != "never",
-        requires=source.requires and scope.features.require(source.requires),
+        requires=source.requires and str(source.requires),
         unsafe=source.unsafe and str(source.unsafe),
-        arguments=ArgumentResolver(source, convention.arguments, scope).resolve(),
+        arguments=arguments,
         returns=model.Returns(kind="status", valid=range(1)),
-        errors={},
+        errors=declared,
         notes=tuple(map(str, source.notes)),
         trial=None,
     )
@@ -41,6 +51,14 @@ def resolve_call(
     return dataclasses.replace(call, errors=errors, trial=_resolve_trial(source, call, scope))
 
 
+def _check_guard(source: syntax.Syscall, since: int, scope: Scope) -> None:
+    if source.requires:
+        scope.features.require(source.requires)
+        if (shown := scope.level_shown_by.get(source.requires, since)) < since:
+            message = f"'{source.requires}' shows level {shown}, but the call needs level {since}"
+            scope.report.error(source.requires.at, message)
+
+
 def _resolve_trial(source: syntax.Syscall, call: model.Call, scope: Scope) -> model.Trial | None:
     if source.trial is None:
         return None
@@ -48,8 +66,7 @@ def _resolve_trial(source: syntax.Syscall, call: model.Call, scope: Scope) -> mo
     if not call.is_implemented or call.returns.kind in ("never", "only_on_error"):
         raise scope.refuse(at, "a call that does not return cannot be tried")
     if source.trial == "bad_pointer":
-        addresses = [p for p in call.parameters.values() if not isinstance(p, model.Value)]
-        if not addresses or not all(address.is_checked for address in addresses):
+        if not call.addresses or not all(address.is_checked for address in call.addresses):
             raise scope.refuse(at, "'bad_pointer' needs a pointer, and a kernel that checks them all")
         return model.Trial(only_bad_pointers=True, values={})
     given = {} if isinstance(source.trial, str) else source.trial

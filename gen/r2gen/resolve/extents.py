@@ -9,6 +9,8 @@ from r2gen.frontend.scalars import Formula, Number
 from r2gen.resolve.layouts import MAX_OBJECT_SIZE
 from r2gen.resolve.scope import Scope, UnresolvedError
 
+_COUNT_TYPES = "u8", "u16", "u32", "u64"
+
 
 def _terms(formula: Formula) -> list[str]:
     return [term.strip() for term in formula.split("*")]
@@ -59,7 +61,10 @@ def _product(formula: Formula, siblings: dict[str, syntax.Carried], scope: Scope
         elif term not in siblings:
             scope.report.unknown(formula.at, "argument", term, siblings)
             raise UnresolvedError
-        elif siblings[term].dir or siblings[term].type not in ("u8", "u16", "u32", "u64"):
+        elif str(siblings[term].type) not in scope.types:
+            # It is reported where it stands.
+            raise UnresolvedError
+        elif siblings[term].dir or siblings[term].type not in _COUNT_TYPES:
             raise scope.refuse(formula.at, f"'{term}' cannot be a count: it is not an unsigned integer")
         else:
             arguments.append(term)
@@ -119,10 +124,10 @@ def _check_query(asked: model.Call, field_name: str, name: Formula, scope: Scope
         raise scope.refuse(
             name.at, f"a count can only ask a safe call that just fills in a struct, not '{name}'"
         )
-    fields = {field.name: field for field in answer.fields}
+    fields = answer.fields_by_name
     if field_name not in fields:
         scope.report.unknown(name.at, f"field of {answer.name}", field_name, fields)
-    elif fields[field_name].count or fields[field_name].type.name not in ("u8", "u16", "u32", "u64"):
+    elif fields[field_name].count or fields[field_name].type.name not in _COUNT_TYPES:
         scope.report.error(
             name.at, f"{answer.name}.{field_name} cannot be a count: it is not an unsigned integer"
         )

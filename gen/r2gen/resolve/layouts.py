@@ -69,7 +69,9 @@ def resolve_struct(name: TypeName, struct: syntax.Struct, scope: Scope) -> model
                 fields.append(_resolve_field(field_name, field, struct, entry["since"], scope))
     fields.sort(key=lambda field: field.offset)
     align = 1 if struct.packed else max(field.type.align for field in fields)
-    _check_offsets(name, struct, fields, scope)
+    # After a wrong offset, the size that the fields add up to means nothing.
+    with scope.all_or_nothing():
+        _check_offsets(name, struct, fields, scope)
     sizes = _sizes_by_level(name, struct, fields, align, scope)
     return model.Struct(
         **entry,
@@ -163,7 +165,9 @@ def _sizes_by_level(
     for level, size in sizes.items():
         on_level = "" if level == newest else f" on level {level}"
         if level not in declared:
-            scope.report.error(struct.at, f"{name} has {size} bytes{on_level}; add that to 'earlier_sizes'")
+            scope.report.error(
+                struct.at, f"{name} needs 'earlier_sizes: {{{level}: {size}}}', its size{on_level}"
+            )
         elif declared[level] != size:
             scope.report.error(
                 declared[level].at,

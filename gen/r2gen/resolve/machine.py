@@ -2,27 +2,40 @@
 
 import itertools
 import re
+from contextlib import suppress
 
 from r2gen import model
 from r2gen.frontend import syntax
 from r2gen.frontend.scalars import Name, Number
 from r2gen.resolve.results import MAX_NEGATED_ERROR
-from r2gen.resolve.scope import Scope, Unique
+from r2gen.resolve.scope import Scope, Unique, UnresolvedError
 
 _REGISTERS = {"x86_64": ("rax", "rbx", "rcx", "rdx", "rsi", "rdi", "rbp", *(f"r{n}" for n in range(8, 16)))}
 # Compilers refuse to hand the frame pointer to inline assembly.
 _FRAME_POINTER = "rbp"
 _MAX_SCAN = 1 << 16
 _MAX_INT = 2**31 - 1
+# The reference has a column for each.
+_MAX_LEVELS = 256
 
 
 def resolve_error_codes(spec: syntax.Spec, scope: Scope) -> None:
-    highest = MAX_NEGATED_ERROR if spec.convention.error_sign == "negative" else _MAX_INT
+    is_negated = spec.convention and spec.convention.error_sign == "negative"
+    highest = MAX_NEGATED_ERROR if is_negated else _MAX_INT
     codes = Unique(scope.report)
     for name, error in spec.errors.items():
-        code = scope.fitted(error.code, 1, highest, f"an error code, 1 to {highest}")
-        codes.claim(code, f"'{name}'", error.code.at, f"both have the code {code:#04x}")
-        scope.errors.resolved[name] = model.ErrorCode(**scope.entry(name, error), code=code)
+        with scope.part():
+            with scope.all_or_nothing():
+                code = scope.fitted(error.code, 1, highest, f"an error code, 1 to {highest}")
+            codes.claim(code, f"'{name}'", error.code.at, f"both have the code {code:#04x}")
+            scope.errors.resolved[name] = model.ErrorCode(**scope.entry(name, error), code=code)
+
+
+def _error_or_stand_in(name: Name, scope: Scope) -> model.ErrorCode:
+    """The calls can be checked without it. No result is ever taken for the stand-in's code."""
+    with suppress(UnresolvedError):
+        return scope.errors[name]
+    return model.ErrorCode(name=str(name), doc="", since=0, basis=None, code=0)
 
 
 def resolve_convention(convention: syntax.Convention, scope: Scope) -> model.Convention:
@@ -31,6 +44,7 @@ def resolve_convention(convention: syntax.Convention, scope: Scope) -> model.Con
     for register in [convention.number, *convention.args, convention.result, *convention.clobbers]:
         if register not in usable:
             scope.report.unknown(register.at, "register", register, usable)
+    scope.has_unknown_registers = not set(convention.args) <= set(usable)
     for roles in [convention.number, *convention.args], [convention.result, *convention.clobbers]:
         seen: dict[str, Name] = {}
         for register in roles:
@@ -50,14 +64,17 @@ def resolve_convention(convention: syntax.Convention, scope: Scope) -> model.Con
         clobbers=tuple(register for register in registers if register in convention.clobbers),
         registers=registers,
         negates_errors=convention.error_sign == "negative",
-        missing_call=scope.errors[convention.missing_call],
-        bad_pointer=scope.errors[convention.bad_pointer],
+        missing_call=_error_or_stand_in(convention.missing_call, scope),
+        bad_pointer=_error_or_stand_in(convention.bad_pointer, scope),
         scan=range(scan.low, scan.high + 1) if scan else range(0),
         notes=tuple(map(str, convention.notes)),
     )
 
 
 def resolve_levels(spec: syntax.Spec, scope: Scope) -> list[model.Level]:
+    if len(scope.levels) > _MAX_LEVELS:
+        scope.report.error(spec.written["levels"][0].at, f"a spec has at most {_MAX_LEVELS} levels")
+        raise scope.report.failure()
     levels = []
     for number, level in sorted(spec.levels.items()):
         scope.fitted(number, high=_MAX_INT, what="a level's number")
@@ -79,15 +96,26 @@ def resolve_feature(
             for index in range(len(registers))
         ]
         for register, value in source.with_.items():
-            if register not in registers:
-                scope.report.unknown(register.at, "argument register", register, registers)
-            elif isinstance(value, Number) or follows_setup:
-                values[registers.index(register)] = scope.fitted(value) if isinstance(value, Number) else None
+            index = scope.register(register, registers)
+            if isinstance(value, Number) or follows_setup:
+                values[index] = scope.fitted(value) if isinstance(value, Number) else None
             else:
                 scope.report.error(register.at, "no 'setup' step comes before this one")
+        is_selected = all((values[p.index] or 0) & p.mask == p.bits for p in call.selector)
+        if call.returns.kind == "never" or (
+            call.returns.kind == "only_on_error" and is_selected and not call.parameters
+        ):
+            scope.report.error(source.call.at, f"'{call.name}' would not return from this step")
         return model.Step(call, tuple(values))
 
     has_setup = feature.setup is not None
+    probed = scope.calls[feature.probe.call]
+    if feature.probe.answers is None and probed.since > scope.first_level_of.get(probed.number, probed.since):
+        scope.report.error(
+            feature.probe.call.at,
+            f"an older kernel has the number of '{probed.name}' too, and would pass; "
+            "give the probe 'answers'",
+        )
     return model.Feature(
         name=str(name),
         doc=str(feature.doc),

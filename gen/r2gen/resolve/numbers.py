@@ -1,16 +1,24 @@
 """Proves that the registers of any call identify it, also among the sub-operations of one number."""
 
 import itertools
+import operator
 from collections import defaultdict
+from collections.abc import Iterator
 
 from r2gen import model
 from r2gen.frontend import syntax
 from r2gen.frontend.scalars import Name
 from r2gen.resolve.scope import Scope, Unique
 
+# Each two ways are compared.
+_MAX_WAYS_TO_SELECT = 64
+
+_Masks = tuple[int, ...]
+"""The fixed bits of each argument register."""
+
 
 def check_numbers(spec: syntax.Spec, calls: list[model.Call], scope: Scope) -> None:
-    """Also fills in each call's `yields_to`."""
+    """Also fills in each call's `yields_to`, and the scope's `first_level_of`."""
     reserved = Unique(scope.report)
     reservations = {}
     for name, entry in spec.reserved.items():
@@ -27,44 +35,79 @@ def check_numbers(spec: syntax.Spec, calls: list[model.Call], scope: Scope) -> N
 
 
 def _check_family(family: list[model.Call], spec: syntax.Spec, scope: Scope) -> None:
-    def refuse(one: model.Call, other: model.Call) -> None:
-        places = [spec.syscalls[Name(call.name)].number.at for call in (one, other)]
-        first, second = (one, other) if places[0] <= places[1] else (other, one)
-        message = f"'{first.name}' and '{second.name}' both have the number {one.number:#04x}"
-        scope.report.conflict(places[0], places[1], f"{message}, and no fixed value tells them apart")
+    def source(call: model.Call) -> syntax.Syscall:
+        return spec.syscalls[Name(call.name)]
 
-    # Calls that fix the same bits differ unless the values are equal, so they need no pairwise comparison.
-    by_fixed_bits: dict[object, dict[object, model.Call]] = defaultdict(dict)
+    number = family[0].number
+    assert spec.convention
+    by_masks: dict[_Masks, list[model.Call]] = defaultdict(list)
     for call in family:
-        peers = by_fixed_bits[tuple((pattern.index, pattern.mask) for pattern in call.selector)]
-        if (twin := peers.setdefault(call.selector, call)) is not call:
-            refuse(twin, call)
-    for some, others in itertools.combinations(by_fixed_bits.values(), 2):
-        for one, other in itertools.product(some.values(), others.values()):
-            if not (_contradict(one, other) or _yield(one, other) or _yield(other, one)):
-                refuse(one, other)
+        by_masks[_fixed(call, len(spec.convention.args))[0]].append(call)
+    if len(by_masks) > _MAX_WAYS_TO_SELECT:
+        message = f"the calls of {number:#04x} fix more than {_MAX_WAYS_TO_SELECT} different sets of bits"
+        scope.report.error(source(family[-1]).number.at, message)
+        return
 
-    oldest = min((call.since for call in family if call.is_implemented), default=0)
-    for call in family:
-        if call.is_implemented and call.since > oldest and not call.requires:
+    # One call with a wrong number clashes with a whole family, and is reported once.
+    blamed: set[model.Call] = set()
+    for pair in _lookalikes(by_masks):
+        if not blamed.intersection(pair) and not (_yield(*pair) or _yield(*pair[::-1])):
+            first, second = sorted(pair, key=lambda call: source(call).number.at)
+            blamed.update(pair if first.selector != second.selector else [second])
+            message = f"'{first.name}' and '{second.name}' both have the number {number:#04x}"
+            scope.report.conflict(
+                source(first).number.at,
+                source(second).number.at,
+                f"{message}, and no fixed value tells them apart",
+            )
+    implemented = [call for call in family if call.is_implemented]
+    if blamed or not implemented:
+        return
+    oldest = scope.first_level_of[number] = min(call.since for call in implemented)
+    for call in implemented:
+        if call.since > oldest and not call.requires:
             scope.report.error(
-                spec.syscalls[Name(call.name)].where("since"),
-                f"an older kernel would take '{call.name}' for another use of {call.number:#04x}; "
+                source(call).where("since"),
+                f"an older kernel would take '{call.name}' for another use of {number:#04x}; "
                 "name a feature in 'requires'",
             )
 
 
-def _contradict(one: model.Call, other: model.Call) -> bool:
-    pairs = itertools.product(one.selector, other.selector)
-    return any(a.index == b.index and (a.bits ^ b.bits) & a.mask & b.mask for a, b in pairs)
+def _fixed(call: model.Call, registers: int) -> tuple[_Masks, tuple[int, ...]]:
+    """Which bits of each register the call fixes, and their values."""
+    masks, values = [0] * registers, [0] * registers
+    for pattern in call.selector:
+        masks[pattern.index] |= pattern.mask
+        values[pattern.index] |= pattern.bits
+    return tuple(masks), tuple(values)
+
+
+def _lookalikes(by_masks: dict[_Masks, list[model.Call]]) -> Iterator[tuple[model.Call, model.Call]]:
+    """The pairs that agree on the bits that both fix. Hashing those bits spares comparing each two calls."""
+
+    def by_value(calls: list[model.Call], masks: _Masks) -> dict[tuple[int, ...], list[model.Call]]:
+        found = defaultdict(list)
+        for call in calls:
+            found[tuple(map(operator.and_, _fixed(call, len(masks))[1], masks))].append(call)
+        return found
+
+    distinct: dict[_Masks, list[model.Call]] = defaultdict(list)
+    for masks, calls in by_masks.items():
+        for first, *twins in by_value(calls, masks).values():
+            distinct[masks].append(first)
+            yield from ((first, twin) for twin in twins)
+    for one, other in itertools.combinations(distinct, 2):
+        shared = tuple(map(operator.and_, one, other))
+        others = by_value(distinct[other], shared)
+        for value, calls in by_value(distinct[one], shared).items():
+            yield from itertools.product(calls, others.get(value, ()))
 
 
 def _yield(call: model.Call, other: model.Call) -> bool:
     """Tells `call` to leave to `other` a fixed value that none of its own valid arguments can produce."""
     for pattern in other.selector:
         if any(_excludes(argument, pattern) for argument in call.arguments):
-            if pattern not in call.yields_to:
-                call.yields_to.append(pattern)
+            call.yields_to.add(pattern)
             return True
     return False
 

@@ -103,21 +103,29 @@ def _most_elements(extent: model.Extent, parameters: dict[str, model.Carried]) -
     return model.ALL_ONES
 
 
+def declared_errors(source: syntax.Syscall, scope: Scope) -> dict[model.ErrorCode, str]:
+    errors = {}
+    for name, cause in source.errors.items():
+        with scope.part():
+            errors[model.FAILED if name == model.FAILED.name else scope.errors[name]] = str(cause)
+    return errors
+
+
 def resolve_errors(
     source: syntax.Syscall, call: model.Call, convention: model.Convention, scope: Scope
 ) -> dict[model.ErrorCode, str]:
     """The declared errors, and those that follow from having pointers or from being new."""
     returns = call.returns
-    errors = {}
-    for name, cause in source.errors.items():
-        with scope.part():
-            errors[model.FAILED if name == model.FAILED.name else scope.errors[name]] = str(cause)
-    if (model.FAILED in errors) != (returns.failure is not None):
-        scope.report.error(source.at, "a 'failure' result and the cause of the error 'failed' go together")
+    errors = dict(call.errors)
+    if returns.failure is not None and model.FAILED not in errors:
+        scope.report.error(
+            source.where("returns"), "a 'failure' result needs its cause, as the error 'failed'"
+        )
+    if returns.failure is None and model.FAILED in errors:
+        scope.report.error(source.where("errors"), "the error 'failed' needs a 'failure' value in 'returns'")
     if errors and returns.kind in ("nothing", "never"):
         scope.report.error(source.where("errors"), f"a call with 'returns: {returns.kind}' has no errors")
-    addresses = [p for p in call.parameters.values() if not isinstance(p, model.Value)]
-    can_be_refused = call.requests or any(address.is_checked for address in addresses)
+    can_be_refused = call.requests or any(address.is_checked for address in call.addresses)
     if can_be_refused and returns.failure is None and returns.kind not in ("nothing", "never"):
         errors.setdefault(convention.bad_pointer, "A pointer is refused.")
     if not call.is_implemented:
@@ -125,7 +133,7 @@ def resolve_errors(
     if call.since > scope.levels[0]:
         errors.setdefault(convention.missing_call, "The kernel is too old.")
     for error in errors:
-        if error is not model.FAILED and returns.is_success(convention.result_of(error)):
+        if error.code > 0 and returns.is_success(convention.result_of(error)):
             _require_prevention(source, call, error, convention, scope)
     return dict(sorted(errors.items(), key=lambda item: item[0].code))
 
@@ -138,11 +146,10 @@ def _require_prevention(
     scope: Scope,
 ) -> None:
     """An error that looks like a result is allowed only if the wrapper can rule it out before the trap."""
-    addresses = [p for p in call.parameters.values() if not isinstance(p, model.Value)]
     if error is convention.missing_call:
         is_prevented, remedy = call.requires is not None, "name a feature in 'requires'"
-    elif error is convention.bad_pointer and addresses:
-        is_prevented, remedy = all(a.is_verified for a in addresses), "give each pointer 'verify: true'"
+    elif error is convention.bad_pointer and call.addresses:
+        is_prevented, remedy = all(a.is_verified for a in call.addresses), "give each pointer 'verify: true'"
     else:
         is_prevented, remedy = False, "bound the result, or give it a 'failure' value"
     if not is_prevented:

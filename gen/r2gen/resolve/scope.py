@@ -1,15 +1,26 @@
 """Name lookup, and the state that the resolvers share."""
 
+import re
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import Generic, TypedDict, TypeVar
 
 from r2gen import model
-from r2gen.diagnostics import Location, Report
+from r2gen.diagnostics import Location, Report, quoted, suggestion
 from r2gen.frontend import syntax
 from r2gen.frontend.scalars import Number, Word
 
 _T = TypeVar("_T")
+
+_C_INTEGER = re.compile(r"(u?)int(8|16|32|64)(?:_t)?")
+_FOREIGN_TYPES = {
+    **dict.fromkeys(("usize", "size_t", "uintptr_t"), "u64"),
+    **dict.fromkeys(("isize", "ssize_t", "long"), "i64"),
+    **dict.fromkeys(("str", "string"), "cstr"),
+    **dict.fromkeys(("ptr", "pointer"), "address"),
+    "int": "i32",
+    "unsigned": "u32",
+}
 
 
 class UnresolvedError(Exception):
@@ -25,6 +36,9 @@ class Table(Generic[_T]):
         self._report = report
         self.resolved: dict[str, _T] = {}
 
+    def __contains__(self, name: str) -> bool:
+        return name in self._declared
+
     def __getitem__(self, name: Word) -> _T:
         self.require(name)
         if name not in self.resolved:
@@ -32,10 +46,21 @@ class Table(Generic[_T]):
         return self.resolved[name]
 
     def require(self, name: Word) -> str:
-        if name not in self._declared:
-            self._report.unknown(name.at, self._what, name, self._declared)
+        if name not in self:
+            self._report.error(name.at, f"unknown {self._what} {quoted(name)}{suggestion(self._meant(name))}")
             raise UnresolvedError
         return str(name)
+
+    def _meant(self, name: Word) -> str | None:
+        return self._report.closest(name.at, name, self._declared)
+
+
+class _TypeTable(Table[model.Type]):
+    def _meant(self, name: Word) -> str | None:
+        """Also knows what C and Rust call our types."""
+        if integer := _C_INTEGER.fullmatch(name):
+            return f"{integer[1] or 'i'}{integer[2]}"
+        return _FOREIGN_TYPES.get(name) or super()._meant(name)
 
 
 class Unique:
@@ -67,16 +92,16 @@ class EntryFields(TypedDict):
 class Scope:
     def __init__(self, spec: syntax.Spec, report: Report) -> None:
         self.report = report
-        self.levels = sorted(map(int, spec.levels)) or [1]
-        self.errors: Table[model.ErrorCode] = Table("error", [*spec.errors, *spec.errors.faulty], report)
-        self.features: Table[model.Feature] = Table(
-            "feature", [*spec.features, *spec.features.faulty], report
-        )
-        self.calls: Table[model.Call] = Table("call", [*spec.syscalls, *spec.syscalls.faulty], report)
-        named_types = [*spec.enums, *spec.enums.faulty, *spec.structs, *spec.structs.faulty]
-        self.types: Table[model.Type] = Table(
-            "type", [*model.PRIMITIVES, "cstr", "bool", *named_types], report
-        )
+        self.levels = sorted(int(level) for level in spec.levels.declared if isinstance(level, int)) or [1]
+        self.level_shown_by = {level.feature: int(number) for number, level in spec.levels.items()}
+        self.first_level_of: dict[int, int] = {}
+        """The level that brought each call number."""
+        self.has_unknown_registers = False
+        self.errors: Table[model.ErrorCode] = Table("error", spec.errors.declared, report)
+        self.features: Table[model.Feature] = Table("feature", spec.features.declared, report)
+        self.calls: Table[model.Call] = Table("call", spec.syscalls.declared, report)
+        type_names = [*model.PRIMITIVES, "cstr", "bool", *spec.enums.declared, *spec.structs.declared]
+        self.types = _TypeTable("type", type_names, report)
         self.types.resolved.update(model.PRIMITIVES)
 
     def refuse(self, at: Location, message: str) -> UnresolvedError:
@@ -108,6 +133,14 @@ class Scope:
         elif since < earliest:
             self.report.error(since.at, f"level {since} is before level {earliest}, where its owner appeared")
         return int(since)
+
+    def register(self, name: Word, registers: tuple[str, ...]) -> int:
+        """The index of an argument register."""
+        if name in registers:
+            return registers.index(name)
+        if self.has_unknown_registers:
+            raise UnresolvedError
+        raise self.refuse(name.at, f"'{name}' is not an argument register: {', '.join(registers)}")
 
     def entry(self, name: str, entry: syntax.Entry) -> EntryFields:
         return EntryFields(

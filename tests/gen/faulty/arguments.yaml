@@ -36,6 +36,8 @@ syscalls:
     #! error: unknown argument 'lenght'; did you mean 'length'?
   signed_count: {number: 10, doc: D., args: [{name: a, type: byte, dir: in, count: n}, {name: n, type: i32}]}
   #! error: 'n' cannot be a count: it is not an unsigned integer
+  unknown_count: {number: 18, doc: D., args: [{name: a, type: byte, dir: in, count: n}, {name: n, type: size_t}]}
+  #! error: unknown type 'size_t'; did you mean 'u64'?
   unbounded: {number: 11, doc: D., args: [{name: a, type: byte, dir: out, count: unknown}]}
   #! error: an unknown count needs 'unsafe' on the call
   kept: {number: 12, doc: D., args: [{name: a, type: u8, dir: inout, retained: true}]}

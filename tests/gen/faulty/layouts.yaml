@@ -60,7 +60,7 @@ structs:
   Unknown: {doc: D., size: 4, fields: {a: {offset: 0, type: Overlapp}}}
   #! error: unknown type 'Overlapp'; did you mean 'Overlap'?
   NoHistory:
-  #! error: NoHistory has 1 bytes on level 1; add that to 'earlier_sizes'
+  #! error: NoHistory needs 'earlier_sizes: {1: 1}', its size on level 1
     doc: D.
     size: 2
     fields: {old: {offset: 0, type: u8}, added: {offset: 1, type: u8, since: 2}}
@@ -81,5 +81,20 @@ structs:
       name: {offset: 4, type: u8, count: 3, text_length: nmae_len}
       #! error: unknown field 'nmae_len'; did you mean 'name_len'?
       name_len: {offset: 7, type: u8}
+  Foreign:
+    doc: D.
+    size: 12
+    fields:
+      from_c: {offset: 0, type: uint32_t}
+      #! error: unknown type 'uint32_t'; did you mean 'u32'?
+      from_rust: {offset: 4, type: usize}
+      #! error: unknown type 'usize'; did you mean 'u64'?
+  Slipped:
+    doc: The size is right, and not blamed.
+    size: 2
+    fields:
+      first: {offset: 0, type: u8}
+      second: {offset: 11, type: u8}
+      #! error: Slipped.second is at offset 11, but the fields before it end at 1; give unused bytes a field
   Empty: {doc: D., size: 0, fields: {}}
   #! error: Empty has no fields

@@ -17,7 +17,20 @@ syscalls:
     returns: {type: u64}
     #! error: the error 'no_call' (0xff) is also a valid result of 'queued'; name a feature in 'requires'
   unexplained: {number: 3, doc: D., returns: {type: address, failure: 0}}
-  #! error: a 'failure' result and the cause of the error 'failed' go together
+  #! error: a 'failure' result needs its cause, as the error 'failed'
+  causeless: {number: 8, doc: D., errors: {failed: Why.}}
+  #! error: the error 'failed' needs a 'failure' value in 'returns'
+  everything:
+    number: 9
+    doc: No error of a call hides another.
+    requires: never_heard_of
+    #! error: unknown feature 'never_heard_of'
+    args: [{name: a, type: u9}]
+    #! error: unknown type 'u9'
+    returns: {type: Nothing}
+    #! error: unknown type 'Nothing'
+    errors: {whatever: Why.}
+    #! error: unknown error 'whatever'
   undeclared: {number: 4, doc: D., errors: {bad_inptu: Why.}}
   #! error: unknown error 'bad_inptu'; did you mean 'bad_input'?
   two_forms: {number: 5, doc: D., returns: {type: u8, magic: 7}}

@@ -4,6 +4,10 @@ constants:
   #! error: expected a number such as 57 or 0x39, without leading zeros, not '010'
   comma: {type: u32, value: 1, doc: One, then more.}
   #! error: text with a comma needs quotes inside { }
+  one_more_word: {type: u32, value: 1, doc: Bytes, padded}
+  #! error: text with a comma needs quotes inside { }
+  array: {type: "u8[4]", value: 1, doc: D.}
+  #! error: expected a type's name ('count' makes an array, and 'dir' a pointer), not 'u8[4]'
   listed: [1]
   #! error: expected a mapping, not a list
   tagged: {type: u32, value: !!python/name:os.system 1, doc: D.}
@@ -37,6 +41,14 @@ syscalls:
     number:
     #! error: the value is missing: expected a number such as 57 or 0x39, without leading zeros
     doc: D.
+  prose:
+    number: 5
+    doc: Call #5 does more than this.
+    #! error: YAML starts a comment here; quote text that has ' #'
+    notes:
+      - Level 1: nothing.
+      #! error: expected text, not a mapping; text with a colon needs quotes
+      - Fine. # A comment.
   sideways: {number: 3, doc: D., args: [{name: a, type: u8, dir: otu}]}
   #! error: expected 'in' or 'out' or 'inout', not 'otu'; did you mean 'out'?
   also_checked: {number: 4, doc: D., args: [{name: a, type: u63}]}
