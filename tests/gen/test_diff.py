@@ -10,6 +10,8 @@ CURRENT = load(specs.R2)
 NEW_CALL = "syscalls:\n  net_disk_query: {number: 0x47, doc: D., since: 3, returns: {magic: 0x52324e44}}\n"
 X = "      - {reg: rdi, bits: 16..31, name: x, type: u16}\n"
 Y = "      - {reg: rdi, bits: 0..15, name: y, type: u16}\n"
+PRINT = "count: length, stops_at_nul: true}\n      - {reg: rsi, name: length"
+RATE = "name: rate, type: SampleRate}\n"
 FSCK = "      - {reg: rsi, name: report, type: FsckReport, dir: out}\n    trial: safe"
 
 
@@ -68,12 +70,13 @@ def test_docs_are_no_change():
 CASES = [
     ("name: r2", "name: r3", "abi-renamed", "abi-renamed"),
     ("[rcx, r9]", "[rcx, r9, r11]", "clobber-added", "clobber-removed"),
-    (
-        "[rdi, rsi, rcx]",
-        "[rdi, rsi, rcx, r8]",
-        "argument-register-added probe-changed",
-        "convention-changed probe-changed",
-    ),
+    ("[rdi, rsi, rcx]", "[rdi, rsi, rcx, r8]", "argument-register-added", "convention-changed"),
+    ("int $0x7f", "int $127", "", None),
+    ("level_3}\n", "net_stats}\n", "probe-changed", None),
+    ("  scaled_capture:", "  resized_capture:", "feature-renamed", None),
+    ("  vram:", "  vga:", "region-renamed", None),
+    ("  sector_size:", "  block_size:", "constant-renamed", None),
+    ("  TcpFlags:", "  TcpBits:", "enum-renamed", None),
     ("levels:\n", "levels:\n  4: {doc: D., feature: tunnel}\n", "level-added", "level-removed"),
     ("features:\n", "features:\n  f: {doc: D., probe: {call: ticks}}\n", "feature-added", "feature-removed"),
     (
@@ -97,7 +100,7 @@ CASES = [
     ("dead: 5}", "gone: 5}", "enumerator-renamed", None),
     ("dead: 5}", "dead: 6}", "enumerator-value-changed", None),
     ("`TcpHeader`.\n    type: u8", "`TcpHeader`.\n    type: u16", "enum-type-changed", None),
-    ("type: u8\n    flags: true", "type: u8", "enum-flags-removed", ""),
+    ("type: u8\n    flags: true", "type: u8", "enum-flags-removed", "enum-flags-added"),
     (
         "structs:\n",
         "structs:\n  S: {doc: D., size: 1, fields: {a: {offset: 0, type: u8}}}\n",
@@ -116,7 +119,23 @@ CASES = [
         "field-moved",
         None,
     ),
-    ("      reserved: {offset: 20, type: u32}\n", "", "field-removed", "field-added"),
+    (
+        "      flags: {offset: 16,",
+        "      pad: {offset: 16,",
+        "field-removed spare-bytes-changed",
+        "field-added spare-bytes-changed",
+    ),
+    (
+        "reserved: {offset: 18, type: u8, count: 6}",
+        "label: {offset: 18, type: u8}\n      reserved: {offset: 19, type: u8, count: 5}",
+        "field-added spare-bytes-changed",
+        "field-removed spare-bytes-changed",
+    ),
+    ("type: FsFormat}", "type: FsType}", "field-type-changed", None),
+    ("text_length: name_len", "text_length: is_dir", "field-text-changed", None),
+    ("type: u64, since: 2", "type: u64, since: 3", "field-level-raised", "field-level-lowered"),
+    ("  run_flat: {number: 0x29", "  run_flat: {number: 0x06", "reservation-changed", None),
+    ("  run_flat:", "  run_raw:", "reservation-renamed", None),
     ("reserved:\n", "reserved:\n  r: {number: 6, doc: D.}\n", "reservation-added", "reservation-removed"),
     ("  stop_speaker:", "  silence:", "call-renamed", None),
     ("{reg: rdi, value: 6}", "{reg: rdi, value: 7}", "call-selector-changed", None),
@@ -142,7 +161,30 @@ CASES = [
     ("dir: out, count: 64}", "dir: out, count: 128}", "buffer-grown", "buffer-shrunk"),
     ("count: width * height}", "count: width * height * 2}", "buffer-extent-changed", None),
     ("type: NetConfig, dir: in", "type: NetConfig, dir: inout", "pointer-direction-changed", None),
-    ("type: Rtc, dir: out", "type: Rtc, dir: out, zeroed: true", "pointer-contract-changed", ""),
+    (
+        "type: Rtc, dir: out",
+        "type: Rtc, dir: out, zeroed: true",
+        "pointer-contract-changed",
+        "pointer-checks-changed",
+    ),
+    ("inout, retained: true", "inout", "pointer-contract-changed", None),
+    ("dir: in, checked: false", "dir: in", "pointer-checks-changed", "pointer-contract-changed"),
+    ("optional: true, verify: true", "optional: true", "pointer-checks-changed", None),
+    ("dir: in, count: 512}", "dir: in, count: 256}", "buffer-extent-changed", "buffer-grown"),
+    ("min: 512", "min: 256", "buffer-shrunk", "buffer-grown"),
+    ("count: width * height}", "count: height * width}", "", None),
+    ("max: 1514", "max: 1600", "argument-widened", "argument-narrowed"),
+    ("plus: 42}", "plus: 42}\n          - {plus: 60}", "argument-widened", "buffer-extent-changed"),
+    ("name: colour, type: u32", "name: colour, type: u64", "argument-widened", "argument-narrowed"),
+    ("name: mode, type: VideoMode", "name: mode, type: TaskStatus", "argument-type-changed", None),
+    ("type: u8, max: 64", "type: u8, max: 32", "result-narrowed", "result-changed"),
+    (PRINT, PRINT.replace("length", "size"), "argument-renamed", None),
+    (
+        RATE,
+        RATE + "      - {name: info, type: Rtc, dir: in, optional: true}\n",
+        "optional-argument-added",
+        "argument-removed",
+    ),
     (X + Y, Y + X, "signature-changed", None),
 ]
 

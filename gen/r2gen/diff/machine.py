@@ -1,6 +1,6 @@
 """Changes to the convention, levels, features, regions and error codes."""
 
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 
 from r2gen import model
 from r2gen.diff.pairing import pair
@@ -12,17 +12,20 @@ def compare(old: model.Abi, new: model.Abi) -> Iterator[Change]:
         yield Change("abi-renamed", f"{old.name} is now {new.name}")
     yield from _compare_convention(old.convention, new.convention)
 
-    was, now = {level.number for level in old.levels}, {level.number for level in new.levels}
-    yield from (Change("level-removed", f"level {number} is gone") for number in sorted(was - now))
-    yield from (Change("level-added", f"level {number} is new") for number in sorted(now - was))
+    was, now = ({level.number: level.feature for level in abi.levels} for abi in (old, new))
+    yield from (Change("level-removed", f"level {number} is gone") for number in was if number not in now)
+    yield from (Change("level-added", f"level {number} is new") for number in now if number not in was)
+    for number, feature in was.items():
+        if now.get(number, feature) != feature:
+            yield Change("probe-changed", f"level {number} was shown by {feature} and is by {now[number]}")
 
-    features = pair(old.features, new.features)
+    features = pair(old.features, new.features, _probe)
     yield from features.changes("feature")
     for old_feature, new_feature in features.pairs:
         if _probe(old_feature) != _probe(new_feature):
             yield Change("probe-changed", f"{old_feature.name} is tested another way")
 
-    regions = pair(old.regions, new.regions)
+    regions = pair(old.regions, new.regions, lambda region: (region.start, region.end))
     yield from regions.changes("region")
     for old_region, new_region in regions.pairs:
         yield from _compare_region(old_region, new_region)
@@ -38,7 +41,7 @@ def compare(old: model.Abi, new: model.Abi) -> Iterator[Change]:
 
 def _facts(convention: model.Convention) -> dict[str, str]:
     return {
-        "the trap": convention.trap,
+        "the trap": convention.trap if convention.vector is None else f"int ${convention.vector:#x}",
         "the number's register": convention.number,
         "the result's register": convention.result,
         "the answer of a missing call": hex(convention.result_of(convention.missing_call)),
@@ -67,12 +70,12 @@ def _compare_convention(old: model.Convention, new: model.Convention) -> Iterato
     )
 
 
-def _probe(feature: model.Feature) -> object:
-    steps = [
-        step and (step.call.number, step.registers)
-        for step in (feature.setup, feature.probe, feature.cleanup)
-    ]
-    return steps, feature.answers
+def _probe(feature: model.Feature) -> Hashable:
+    def trap(step: model.Step) -> Hashable:
+        return step.call.number, *((index, word) for index, word in enumerate(step.registers) if word != 0)
+
+    steps = feature.setup, feature.probe, feature.cleanup
+    return feature.answers, *(step and trap(step) for step in steps)
 
 
 def _compare_region(old: model.Region, new: model.Region) -> Iterator[Change]:

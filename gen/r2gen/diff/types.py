@@ -1,10 +1,13 @@
 """Changes to constants, enums and structs."""
 
+import re
 from collections.abc import Iterator
 
 from r2gen import model
 from r2gen.diff.pairing import pair
 from r2gen.diff.rules import Change
+
+_SPARE = re.compile(r"(?:reserved|unused|pad|padding)_?\d*")
 
 
 def representation(kind: model.Type) -> tuple[str, int]:
@@ -19,14 +22,25 @@ def _layout(struct: model.Struct) -> tuple[object, ...]:
     return struct.size, *((field.name, field.offset, field.size) for field in struct.fields)
 
 
+def _members(enum: model.Enum) -> frozenset[tuple[str, int]]:
+    return frozenset((member.name, member.value) for member in enum.members)
+
+
+def is_other_enum(old: model.Type, new: model.Type) -> bool:
+    """The old values mean something else, or nothing. An enum's own changes are listed under its name."""
+    if isinstance(old, model.Enum) and isinstance(new, model.Enum) and old.name != new.name:
+        return not _members(old) <= _members(new)
+    return False
+
+
 def is_same_in_binaries(old: model.Type, new: model.Type) -> bool:
     if isinstance(old, model.Struct) and isinstance(new, model.Struct):
         return old.name == new.name or _layout(old) == _layout(new)
-    return representation(old) == representation(new)
+    return representation(old) == representation(new) and not is_other_enum(old, new)
 
 
 def compare(old: model.Abi, new: model.Abi) -> Iterator[Change]:
-    constants = pair(old.constants, new.constants)
+    constants = pair(old.constants, new.constants, lambda constant: (constant.type, constant.value))
     yield from constants.changes("constant")
     for before, after in constants.pairs:
         if before.value != after.value:
@@ -35,7 +49,7 @@ def compare(old: model.Abi, new: model.Abi) -> Iterator[Change]:
             yield Change(
                 "constant-type-changed", f"{before.name} was {before.type.name} and is {after.type.name}"
             )
-    enums = pair(old.enums, new.enums)
+    enums = pair(old.enums, new.enums, _members)
     yield from enums.changes("enum")
     for old_enum, new_enum in enums.pairs:
         yield from _compare_enum(old_enum, new_enum)
@@ -50,6 +64,8 @@ def _compare_enum(old: model.Enum, new: model.Enum) -> Iterator[Change]:
         yield Change("enum-type-changed", f"{old.name} was {old.base.name} and is {new.base.name}")
     if old.is_flags and not new.is_flags:
         yield Change("enum-flags-removed", f"{old.name} no longer combines")
+    if new.is_flags and not old.is_flags:
+        yield Change("enum-flags-added", f"{old.name} now combines")
     members = pair(old.members, new.members, lambda member: member.value)
     yield from members.changes("enumerator", old.name)
     for before, after in members.pairs:
@@ -67,7 +83,10 @@ def _compare_struct(old: model.Struct, new: model.Struct) -> Iterator[Change]:
         yield Change("struct-size-changed", f"{old.name} no longer has its earlier size of {lost[0]} bytes")
     if old.align != new.align:
         yield Change("struct-alignment-changed", f"{old.name} had alignment {old.align} and has {new.align}")
-    fields = pair(old.fields, new.fields, lambda field: (field.offset, field.size))
+    (old_used, old_spare), (new_used, new_spare) = _split_fields(old), _split_fields(new)
+    if old_spare != new_spare:
+        yield Change("spare-bytes-changed", f"{old.name} has other spare bytes")
+    fields = pair(old_used, new_used, lambda field: (field.offset, field.size))
     yield from fields.changes("field", old.name)
     for before, after in fields.pairs:
         name = f"{old.name}.{before.name}"
@@ -78,5 +97,18 @@ def _compare_struct(old: model.Struct, new: model.Struct) -> Iterator[Change]:
             yield Change("field-type-changed", retyped)
         elif before.spelt_type != after.spelt_type:
             yield Change("field-spelling-changed", retyped)
-        if before.text != after.text:
+        if _text(before, old) != _text(after, new):
             yield Change("field-text-changed", f"{name} is read differently as text")
+        if before.since != after.since and (before.since > old.since or after.since > new.since):
+            rule = "field-level-raised" if after.since > before.since else "field-level-lowered"
+            yield Change(rule, f"{name} came with level {before.since} and comes with {after.since}")
+
+
+def _split_fields(struct: model.Struct) -> tuple[list[model.Field], list[tuple[str, int, str]]]:
+    """The fields in use, and the spare ones, which exist in order to be given a meaning later."""
+    used = [field for field in struct.fields if not _SPARE.fullmatch(field.name)]
+    return used, [(f.name, f.offset, f.spelt_type) for f in struct.fields if _SPARE.fullmatch(f.name)]
+
+
+def _text(field: model.Field, struct: model.Struct) -> object:
+    return field.text, field.text_length and struct.fields_by_name[field.text_length].offset
