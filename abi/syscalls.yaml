@@ -1123,7 +1123,7 @@ syscalls:
       <<: [*unreadable, &read_only {invalid_input: "A pointer is refused, or the mount is read-only."}]
       file_not_found: The directory does not exist (from level 2).
     notes:
-      - The old data is freed first.
+      - The old data is freed first. On a full floppy level 1 allocates clusters past the end of the disk.
       - >-
         Level 1 searches only a directory's first 16 slots, replaces a directory of that name, puts a slash into the
         name instead of entering a subdirectory, and reports success when the disk or directory is full.

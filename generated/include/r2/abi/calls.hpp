@@ -574,7 +574,7 @@ inline void write_pixel(std::uint16_t x, std::uint16_t y, std::uint32_t colour) 
 
 /// Replaces a file with exactly 512 bytes.
 ///
-/// - The old data is freed first.
+/// - The old data is freed first. On a full floppy level 1 allocates clusters past the end of the disk.
 /// - Level 1 searches only a directory's first 16 slots, replaces a directory of that name, puts a slash into
 ///   the name instead of entering a subdirectory, and reports success when the disk or directory is full.
 /// - Error `invalid_input`: A pointer is refused, or the mount is read-only.
