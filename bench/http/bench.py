@@ -55,11 +55,9 @@ def report_speed(bench: Bench) -> None:
         return LARGE / 1e6 / bench.ours(site, path, 1, "fresh")
 
     plain = megabytes_per_second("plain")
-    for work, rate in {
-        "HTTP download": plain,
-        "HTTP download, chunked": megabytes_per_second("plain", "/chunked"),
-    }.items():
-        Row(f"{work} (simulator)", rate, "MB/s", "higher", 23.4, "the kernel's limit", 0.9).report()
+    chunked = megabytes_per_second("plain", "/chunked")
+    for work, rate in {"HTTP download": plain, "HTTP download, chunked": chunked}.items():
+        Row(f"{work} (simulator)", rate, "MB/s", "higher", 23.4, "the kernel's limit").report()
     for work, site in {"ChaCha20-Poly1305": "ecdsa", "AES-128-GCM": "aes"}.items():
         rate = megabytes_per_second(site)
         Row(f"HTTPS download, {work} (simulator)", rate, "MB/s", "higher", plain, "plain HTTP").report()
@@ -80,7 +78,7 @@ def report_size(folder: Path) -> None:
         "KiB",
         "lower",
         target_value=110,
-        reason="TCP/IP with DHCP and DNS, tasks and C++'s unwinder are over 110 KiB before any HTTP",
+        reason="TCP/IP with DHCP and DNS, tasks and C++ exceptions take 140 KiB before any HTTP",
     ).report()
     fetch = stripped_kib(r2build.example("fetch"), folder)
     Row("Stripped size, fetch with TLS and every root", fetch, "KiB", "lower", target_value=1400).report()

@@ -45,10 +45,10 @@ def server():
 
 @pytest.fixture
 def dish(tmp_path):
-    def run(*args, sockets=(), config="", machine="abi3"):
+    def run(*args, sockets=(), config="", machine="abi3", options=()):
         (tmp_path / "LIST.JSN").write_text(json.dumps({"sockets": sockets}))
         (tmp_path / "DISH.CFG").write_text(config)
-        options = ["--net", "user", "--floppy", tmp_path]
+        options = ["--net", "user", "--floppy", tmp_path, *options]
         return r2build.run(r2build.example("dish"), *args, machine=machine, options=options)
 
     return run
@@ -124,6 +124,25 @@ def test_success_is_reported_only_on_request(dish, server):
     assert json.loads(server.requests["POST", "/hook"].body) == {"dish_results": {"page": True}}
     refusing = f"-webhookURL={server.url}/status/503"
     assert dish(refusing, "-machineNotifySuccess", "LIST.JSN", sockets=sockets).returncode == 3
+
+
+def test_https_endpoints_are_verified(dish, tmp_path_factory):
+    site = web.Site(web.listen(), web.Identity.create(web.ecdsa_key()))
+    with web.nginx(tmp_path_factory.mktemp("nginx"), {"secure": site}):
+        result = dish("LIST.JSN", sockets=[{"id": "secure", "host_name": site.url()}])
+    assert (result.returncode, "unknown authority" in result.stdout) == (4, True)
+
+
+def test_the_log_goes_to_com1_and_frames_to_the_console(dish, server):
+    with web.listen() as terminal:
+        options = ["--serial", f"tcp:{web.port_of(terminal)}"]
+        result = dish(
+            "-serialLog", "-netDebug", "LIST.JSN", sockets=[http_check("page", server, "/")], options=options
+        )
+        terminal.settimeout(PATIENCE)
+        with terminal.accept()[0] as line, line.makefile("rb") as log:
+            assert log.read() == b"1 passed, 0 failed\r\n"
+    assert "received" in result.stdout
 
 
 def test_a_static_address_works(dish, server):

@@ -106,6 +106,11 @@ def test_a_file_is_replaced(fetch, sites, floppy, machine, site):
     assert files_in(floppy) == {"OUT.BIN": DATA}
 
 
+def test_an_empty_body_gives_an_empty_file(fetch, sites, floppy):
+    result = fetch("-o", "OUT.BIN", sites["plain"].url("/empty"))
+    assert (result.returncode, files_in(floppy)) == (0, {"OUT.BIN": b""}), result.stdout
+
+
 def test_the_real_kernel_stores_512_bytes_and_refuses_other_sizes(fetch, sites, floppy, kernel):
     assert fetch("-o", "OUT.BIN", sites["ecdsa"].url("/sector"), machine="kernel").returncode == 0
     assert_failed(fetch("-o", "OUT.BIN", sites["plain"].url("/text"), machine="kernel"), "512")
