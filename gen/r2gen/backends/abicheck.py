@@ -31,9 +31,9 @@ def _arena_size(call: model.Call) -> int:
 
 def _recipe(call: model.Call, convention: model.Convention) -> list[str]:
     """Statements that set the call's memory up and return its registers."""
-    trial = call.trial
-    if not trial:
+    if not call.trial:
         return []
+    trial = call.trial
     if trial.only_bad_pointers:
         return [_returning(trap.registers(call, convention, _harmless_word))]
     body = []

@@ -42,14 +42,6 @@ def value_type(call: model.Call) -> str:
     return "bool" if returns.kind == "bool" else "void"
 
 
-def least_count(pointer: model.Pointer) -> int:
-    """The elements that a buffer needs whatever the other arguments are."""
-    match pointer.extent:
-        case model.FixedCount(count) | model.Unknown(count):
-            return count
-    return 0
-
-
 def _parameters(call: model.Call) -> list[tuple[str, str]]:
     parameters = []
     is_trailing = True
@@ -68,7 +60,7 @@ def _parameter_type(parameter: model.Carried) -> str:
         spelt = "CStr"
     elif isinstance(parameter.extent, model.Single):
         return _object_type(parameter)
-    elif least := least_count(parameter):
+    elif least := model.least_count(parameter.extent):
         spelt = f"AtLeast<{cpp_types.element(parameter)}, {least}>"
     else:
         spelt = cpp_types.view(parameter)

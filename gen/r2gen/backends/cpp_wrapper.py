@@ -107,7 +107,7 @@ class _Body:
                         f"if ({name}) *{name} = {{}};" if pointer.is_optional else f"{name} = {{}};"
                     )
                 return
-            case model.FixedCount() | model.Unknown() if cpp_signature.least_count(pointer):
+            case model.FixedCount() | model.Unknown() if model.least_count(pointer.extent):
                 self._refuse(_if_present(pointer, "is_short()"), too_small)
             case model.Length(argument):
                 self._prepare_length(pointer, self._call.value(argument))

@@ -116,25 +116,24 @@ def _renamed(extent: model.Extent, new_names: dict[str, str]) -> model.Extent:
 
 def _compare_extent(name: str, old: model.Extent, new: model.Extent, *, is_counted: bool) -> Iterator[Change]:
     message = f"the count of {name} was {old} and is {new}"
-    match old, new:
-        case _ if old == new:
-            pass
-        case model.Product(), model.Product() if sorted(str(old).split(" * ")) == sorted(
-            str(new).split(" * ")
-        ):
-            pass
-        case model.Framed(), model.Framed() if new.cases[: len(old.cases)] == old.cases:
-            yield from _compare_limits(name, (0, old.max or model.ALL_ONES), (0, new.max or model.ALL_ONES))
-            if old.cases != new.cases:
-                yield Change("argument-widened", f"{name} may be framed in more ways")
-        case (model.FixedCount(was), model.FixedCount(now)) | (model.Unknown(was), model.Unknown(now)) if (
-            now > was
-        ):
-            yield Change("buffer-grown", message)
-        # Unless the result counts them, a program takes every element as read or written.
-        case model.FixedCount(), model.FixedCount() if is_counted:
-            yield Change("buffer-shrunk", message)
-        case model.Unknown(), model.Unknown():
-            yield Change("buffer-shrunk", message)
-        case _:
-            yield Change("buffer-extent-changed", message)
+    if old == new:
+        return
+    if isinstance(old, model.Framed) and isinstance(new, model.Framed) and _extends(new, old):
+        yield from _compare_limits(name, (0, old.max or model.ALL_ONES), (0, new.max or model.ALL_ONES))
+        if old.cases != new.cases:
+            yield Change("argument-widened", f"{name} may be framed in more ways")
+    elif type(old) is type(new) and model.least_count(old) < model.least_count(new):
+        yield Change("buffer-grown", message)
+    # Unless the result counts them, a program takes every element of a fixed count as read or written.
+    elif type(old) is type(new) and model.least_count(old) and (is_counted or isinstance(old, model.Unknown)):
+        yield Change("buffer-shrunk", message)
+    elif not (isinstance(old, model.Product) and _factors(old) == _factors(new)):
+        yield Change("buffer-extent-changed", message)
+
+
+def _extends(new: model.Framed, old: model.Framed) -> bool:
+    return new.cases[: len(old.cases)] == old.cases
+
+
+def _factors(extent: model.Extent) -> list[str]:
+    return sorted(str(extent).split(" * "))

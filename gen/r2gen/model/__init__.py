@@ -23,6 +23,7 @@ from r2gen.model.arguments import (
     String,
     Unknown,
     Value,
+    least_count,
 )
 from r2gen.model.calls import BINDING_ERRORS, FAILED, Call, ErrorCode, Pattern, Returns, Trial
 from r2gen.model.types import ALL_ONES, PRIMITIVES, Entry, Enum, Field, Member, Primitive, Struct, Type
@@ -73,4 +74,5 @@ __all__ = [
     "Type",
     "Unknown",
     "Value",
+    "least_count",
 ]

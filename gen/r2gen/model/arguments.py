@@ -128,6 +128,14 @@ class Unknown:
 Extent = Single | FixedCount | Length | Product | Framed | Unknown
 
 
+def least_count(extent: Extent) -> int:
+    """The elements that a buffer needs whatever the other arguments are."""
+    match extent:
+        case FixedCount(count) | Unknown(count):
+            return count
+    return 0
+
+
 @dataclass(frozen=True)
 class Fixed:
     place: InRegister

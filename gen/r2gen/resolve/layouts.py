@@ -38,7 +38,7 @@ def containment_order(structs: dict[TypeName, syntax.Struct], scope: Scope) -> I
     """Yields each struct after those that it contains. A struct that contains itself is reported."""
     names = {str(name): name for name in structs}
     contains = {
-        name: {field.type for field in structs[name].fields.values() if field.type in structs}
+        name: {field.type for field in structs[name].fields.values() if field.type in names}
         for name in sorted(structs)
     }
     for _ in range(_MAX_REPORTED_CYCLES):

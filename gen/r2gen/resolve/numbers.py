@@ -50,10 +50,13 @@ def _check_family(family: list[model.Call], spec: syntax.Spec, scope: Scope) -> 
 
     # One call with a wrong number clashes with a whole family, and is reported once.
     blamed: set[model.Call] = set()
-    for pair in _lookalikes(by_masks):
-        if not blamed.intersection(pair) and not (_yield(*pair) or _yield(*pair[::-1])):
-            first, second = sorted(pair, key=lambda call: source(call).number.at)
-            blamed.update(pair if first.selector != second.selector else [second])
+    for call, candidates in _lookalikes(by_masks):
+        clash = next(
+            (other for other in candidates if not (_yield(call, other) or _yield(other, call))), None
+        )
+        if clash and not blamed & {call, clash}:
+            first, second = sorted([call, clash], key=lambda one: source(one).number.at)
+            blamed.update([first, second] if first.selector != second.selector else [second])
             message = f"'{first.name}' and '{second.name}' both have the number {number:#04x}"
             scope.report.conflict(
                 source(first).number.at,
@@ -82,8 +85,8 @@ def _fixed(call: model.Call, registers: int) -> tuple[_Masks, tuple[int, ...]]:
     return tuple(masks), tuple(values)
 
 
-def _lookalikes(by_masks: dict[_Masks, list[model.Call]]) -> Iterator[tuple[model.Call, model.Call]]:
-    """The pairs that agree on the bits that both fix. Hashing those bits spares comparing each two calls."""
+def _lookalikes(by_masks: dict[_Masks, list[model.Call]]) -> Iterator[tuple[model.Call, list[model.Call]]]:
+    """Calls with those that agree on the bits that both fix. Hashing spares comparing each two calls."""
 
     def by_value(calls: list[model.Call], masks: _Masks) -> dict[tuple[int, ...], list[model.Call]]:
         found = defaultdict(list)
@@ -95,12 +98,12 @@ def _lookalikes(by_masks: dict[_Masks, list[model.Call]]) -> Iterator[tuple[mode
     for masks, calls in by_masks.items():
         for first, *twins in by_value(calls, masks).values():
             distinct[masks].append(first)
-            yield from ((first, twin) for twin in twins)
+            yield from ((twin, [first]) for twin in twins)
     for one, other in itertools.combinations(distinct, 2):
         shared = tuple(map(operator.and_, one, other))
         others = by_value(distinct[other], shared)
         for value, calls in by_value(distinct[one], shared).items():
-            yield from itertools.product(calls, others.get(value, ()))
+            yield from ((call, others.get(value, [])) for call in calls)
 
 
 def _yield(call: model.Call, other: model.Call) -> bool:
