@@ -32,6 +32,8 @@ KERNEL_CEILING = 23.4
 R2NET_CEILINGS = {"download": 1.64, "upload": 0.146}
 LEVEL_1_CEILING_KB = 48
 
+TIE = "Both are held to the same 128 KiB a round trip, or by Linux as the sender; either may lead in one run."
+
 CHUNK = 65_536
 MESSAGE = 20_000
 
@@ -137,7 +139,8 @@ def report_instructions() -> None:
 
 
 def report_rate(title: str, ours: float, peer: float, peer_name: str, target: float | None = None) -> None:
-    Row(f"TCP {title} (simulator)", ours, "MB/s", "higher", peer, peer_name, target).report()
+    reason = TIE if target == 1 else ""
+    Row(f"TCP {title} (simulator)", ours, "MB/s", "higher", peer, peer_name, target, reason=reason).report()
 
 
 def report_fast_links() -> None:

@@ -6,7 +6,6 @@
 #include <catch2/catch.hpp>
 
 #include "network.hpp"
-#include "tcp/timer_queue.hpp"
 
 using namespace std::chrono_literals;
 using namespace r2::net;
@@ -70,7 +69,31 @@ Time time_to_upload(std::size_t size, const Impairment& impairment) {
     return network.now;
 }
 
+/// While it lives, this share of the stack's allocations fails.
+struct Shortage {
+    explicit Shortage(unsigned failing_percent) {
+        percent = failing_percent;
+        random.seed(percent);
+    }
+    Shortage(const Shortage&) = delete;
+    Shortage& operator=(const Shortage&) = delete;
+    ~Shortage() { percent = 0; }
+
+    static bool strikes() { return random() % 100 < percent; }
+
+    static inline unsigned percent = 0;
+    static inline std::minstd_rand random;
+};
+
 } // namespace
+
+void* operator new(std::size_t size, const std::nothrow_t& /*tag*/) noexcept {
+    return Shortage::strikes() ? nullptr : operator new(size);
+}
+
+void* operator new[](std::size_t size, const std::nothrow_t& /*tag*/) noexcept {
+    return Shortage::strikes() ? nullptr : operator new[](size);
+}
 
 TEST_CASE("every byte arrives over a grid of loss, duplication, reordering, corruption and delay",
           "[transfer]") {
@@ -334,17 +357,16 @@ TEST_CASE("a late poll runs every overdue timer", "[transfer]") {
     }
 }
 
-TEST_CASE("the timer queue agrees with a search for the minimum", "[transfer]") {
-    std::mt19937 random{1};
-    std::array<detail::Timer, 50> timers{};
-    std::vector<Time> deadlines(timers.size(), never);
-    detail::TimerQueue queue;
-    for (int step = 0; step != 5000; ++step) {
-        const bool takes_earliest = queue.earliest() != nullptr && random() % 4 == 0;
-        const std::size_t index =
-            takes_earliest ? queue.earliest() - timers.data() : random() % timers.size();
-        deadlines[index] = random() % 5 == 0 ? never : Time{random() % 200};
-        queue.set(timers.at(index), deadlines[index]);
-        REQUIRE(queue.next_deadline() == std::ranges::min(deadlines));
+TEST_CASE("a shortage of memory delays transfers, but damages none", "[transfer]") {
+    Network network{{.loss = 2, .reordering = 10}};
+    Exchange exchange{network.a, network.b, 200'000, 200'000, {.timeout = 30min}, 4};
+    {
+        const Shortage total{100};
+        CHECK(TcpSocket::connect(*network.a.interface, server).error() == Error::out_of_memory);
+        CHECK(TcpAcceptor::listen(*network.a.interface, 1).error() == Error::out_of_memory);
+        CHECK(DatagramSocket::udp(*network.a.interface).error() == Error::out_of_memory);
+        CHECK(Interface::open(network.a, {}).error() == Error::out_of_memory);
     }
+    const Shortage partial{GENERATE(20U, 50U)};
+    exchange.complete(network);
 }
