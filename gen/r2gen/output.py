@@ -26,7 +26,8 @@ def plan(files: dict[str, str], folder: Path) -> Plan:
         present = path.read_bytes() if path.exists() else None
         if present == content:
             continue
-        if present is not None and name not in listed and not _is_marked(present):
+        is_free = present is None and not path.is_symlink()
+        if not (is_free or name in listed or _is_marked(present or b"")):
             foreign.append(
                 f"{path}: error: r2gen did not write this file and will not replace it; move it away"
             )

@@ -92,6 +92,14 @@ def test_a_file_of_the_users_is_never_replaced(tmp_path):
     assert list(snapshot(tmp_path / "out")) == [mine]
 
 
+def test_a_dangling_link_of_the_users_is_never_replaced(tmp_path):
+    link = tmp_path / "out/abi.json"
+    link.parent.mkdir()
+    link.symlink_to("not_built_yet.json")
+    assert regenerate(SPEC, tmp_path).returncode == 2
+    assert link.is_symlink()
+
+
 def test_the_manifest_cannot_reach_outside_the_folder(tmp_path):
     output = specs.generate(SPEC, tmp_path)
     outside = shutil.copy(output / "abi.json", tmp_path / "outside.json")

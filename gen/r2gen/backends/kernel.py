@@ -55,16 +55,8 @@ def _plan(call: model.Call) -> _Handler:
             buffer = call.parameters[parameter.length_of]
             if isinstance(buffer, model.Pointer) and not _is_left_to_handler(buffer):
                 continue
-        spelt = _parameter_type(parameter)
-        handler.parameters.append(f"{spelt} {name}")
-        is_text_span = spelt == "std::string_view" and isinstance(parameter, model.Pointer)
-        arguments.append(
-            f"*{name}"
-            if _is_reference(parameter)
-            else f"{{{name}.data(), {name}.size()}}"
-            if is_text_span
-            else name
-        )
+        handler.parameters.append(f"{_parameter_type(parameter)} {name}")
+        arguments.append(_passed(parameter))
         handler.description.append(_description(parameter, call.returns))
     handler.body += _invocation(f"handlers_.{call.name}({', '.join(arguments)})", call.returns)
     if handler.result != "void":
@@ -114,9 +106,12 @@ def _is_left_to_handler(pointer: model.Pointer) -> bool:
     )
 
 
-def _is_reference(parameter: model.Carried) -> bool:
-    is_object = isinstance(parameter, model.Pointer) and isinstance(parameter.extent, model.Single)
-    return is_object and _parameter_type(parameter).endswith("&")
+def _passed(parameter: model.Carried) -> str:
+    """Turns the decoder's pointer or span into what the handler takes."""
+    name, spelt = parameter.name, _parameter_type(parameter)
+    if isinstance(parameter, model.Pointer) and spelt == "std::string_view":
+        return f"{{{name}.data(), {name}.size()}}"
+    return f"*{name}" if spelt.endswith("&") else name
 
 
 def _parameter_type(parameter: model.Carried) -> str:
