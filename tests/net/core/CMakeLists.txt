@@ -1,5 +1,6 @@
 r2_host_test(test_net_core
-    ip_test.cpp parts_test.cpp transcript.cpp transcript_test.cpp transfer_test.cpp wire_test.cpp
+    ip_test.cpp parts_test.cpp tcp_data_test.cpp tcp_states_test.cpp transcript.cpp transfer_test.cpp
+    wire_test.cpp
     LIBRARIES r2_net OPTIONS -I${PROJECT_SOURCE_DIR}/net)
 
 r2_program(echo_server echo_server.cpp LIBRARIES r2_net)
