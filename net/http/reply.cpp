@@ -79,8 +79,7 @@ std::string_view reason_phrase(int status) noexcept {
 
 Reply::Reply(int status) : Reply(status, status_text(status)) {}
 
-Reply::Reply(int status, Body body, std::string_view content_type) : status(status), body(std::move(body)) {
-    headers.add("Content-Type", content_type);
-}
+Reply::Reply(int status, Body body, std::string_view content_type)
+    : status(status), content_type(content_type), body(std::move(body)) {}
 
 } // namespace r2::http

@@ -155,6 +155,7 @@ private:
         keep_alive_ = keep_alive_ && !reply.headers.lists("Connection", "close") &&
                       service_->places.available() != 0 &&
                       (reply.body.is_streamed() || connection_->skip_body());
+        reply.headers.add_default("Content-Type", reply.content_type);
         if (!keep_alive_) {
             reply.headers.set("Connection", "close");
         }

@@ -38,6 +38,11 @@ task<Reply> handle(IncomingRequest& request) {
     if (request.path == "/throw") {
         throw std::runtime_error("as the test asked");
     }
+    if (request.path == "/json") {
+        Reply reply(200, "{}");
+        reply.headers.add("content-type", "application/json");
+        co_return reply;
+    }
     if (request.path == "/reflect") {
         Reply reply(std::stoi(request.query("status").value_or("200")));
         reply.headers.add("X-Value", request.query("the value").value_or("none"));
@@ -88,6 +93,11 @@ TEST_CASE("a reply has a type, a date and a length") {
                               "Date: \\w{3}, \\d\\d \\w{3} \\d{4} \\d\\d:\\d\\d:\\d\\d GMT\r\n"
                               "Content-Length: 11\r\n\r\n\\[BREW /pot\\]"));
     CHECK_FALSE(session.was_closed());
+}
+
+TEST_CASE("a type among the headers takes the place of the default one") {
+    Session session;
+    CHECK_THAT(session.say(request("GET /json")), Contains("application/json") && !Contains("text/plain"));
 }
 
 TEST_CASE("pipelined requests are answered in order") {

@@ -64,6 +64,8 @@ struct Reply {
     Reply(int status, Body body, std::string_view content_type = "text/plain; charset=utf-8");
 
     int status;
+    /// Sent unless `headers` has a `Content-Type`.
+    std::string content_type;
     /// `Content-Length` and `Transfer-Encoding` are ignored here: they follow from the body.
     Headers headers;
     /// Left out where HTTP allows none: for `HEAD`, 204 and 304.
