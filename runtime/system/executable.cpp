@@ -74,7 +74,10 @@ Result<> check_elf(fs::File& file, std::uint64_t size) {
     for (std::size_t index = 0; index < header.e_phnum; ++index) {
         const auto segment =
             R2_TRY(read_record<Elf64_Phdr>(file, header.e_phoff + (index * sizeof(Elf64_Phdr))));
-        if (segment.p_type != PT_LOAD || (segment.p_memsz == 0 && segment.p_filesz == 0)) {
+        // A bare -Ttext leaves the file's headers below the image, where the loader skips them.
+        const bool is_headers =
+            segment.p_offset == 0 && segment.p_flags == PF_R && segment.p_vaddr < abi::regions::image.start;
+        if (segment.p_type != PT_LOAD || is_headers || (segment.p_memsz == 0 && segment.p_filesz == 0)) {
             continue;
         }
         const bool fits =

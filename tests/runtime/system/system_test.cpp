@@ -101,6 +101,10 @@ TEST_CASE("what cannot be started safely is refused", "[common]") {
     CHECK(refusal("SUB/QUIET") == (level < 3 ? Error::out_of_loaders_reach : std::error_code()));
 }
 
+TEST_CASE("a program that was linked without the SDK is started", "[bare]") {
+    CHECK(process::run("BARE") == Ending::exited);
+}
+
 TEST_CASE("starting a program leaves the caller intact", "[common]") {
     // With this test's own code, it covers every place where level 1 stages a file.
     std::vector<std::uint32_t> numbers(200'000);

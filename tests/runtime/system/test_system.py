@@ -1,6 +1,7 @@
 """Runs system_test.cpp with a floppy of programs to start."""
 
 import struct
+import subprocess
 
 import pytest
 
@@ -25,6 +26,17 @@ def floppy(tmp_path):
     }
     for name, contents in files.items():
         (tmp_path / name).write_bytes(contents)
+    link = [
+        "gcc",
+        "-nostdlib",
+        "-static",
+        "-Wl,-Ttext=0x600000",
+        "-xassembler",
+        "-",
+        "-o",
+        tmp_path / "BARE.ELF",
+    ]
+    subprocess.run(link, input=b".globl _start; _start: xor %eax, %eax; int $0x7f\n", check=True)
     return tmp_path
 
 
@@ -48,6 +60,10 @@ def test_launches_run_out(machine, floppy):
 @pytest.mark.parametrize("machine", ["abi1", "kernel"], indirect=True)
 def test_program_that_is_alone_finds_itself(machine, floppy):
     assert "All tests passed" in run("[solo]", machine, floppy, "--solo")
+
+
+def test_program_without_the_sdk(machine, floppy):
+    assert "All tests passed" in run("[bare]", machine, floppy)
 
 
 def test_crash(machine, floppy):
