@@ -1,5 +1,6 @@
 add_library(r2run_common STATIC
-    elf_image.cpp host_folder.cpp input_script.cpp keyboard.cpp options.cpp posix.cpp)
+    elf_image.cpp host_folder.cpp input_script.cpp keyboard.cpp options.cpp posix.cpp
+    standard_streams.cpp stop_signals.cpp)
 # The runtime's headers are here for <r2/detail/harness_protocol.hpp> alone.
 target_include_directories(r2run_common PUBLIC . ${PROJECT_SOURCE_DIR}/runtime/include)
 target_link_libraries(r2run_common PUBLIC r2::abi fmt::fmt)

@@ -4,6 +4,7 @@
 
 #include <cstring>
 #include <r2/abi.hpp>
+#include <r2/detail/harness_protocol.hpp>
 
 #include "text.hpp"
 
@@ -63,6 +64,19 @@ std::vector<Elf64_Shdr> read_sections(std::span<const std::byte> file, const Elf
     return read_table<Elf64_Shdr>(file, header.e_shoff, header.e_shnum, "section table");
 }
 
+/// With a bare -Ttext, the linker leaves the file's headers and notes in a segment at its default address.
+/// The kernel skips that, and no program misses it.
+bool is_stray_header(const Elf64_Phdr& segment, const Elf64_Ehdr& header, std::span<const Elf64_Phdr> all) {
+    std::uint64_t headers_end = header.e_phoff + all.size_bytes();
+    for (const Elf64_Phdr& note : all) {
+        if (note.p_type == PT_NOTE && note.p_offset < headers_end + note.p_align) {
+            headers_end = std::max(headers_end, note.p_offset + note.p_filesz);
+        }
+    }
+    return segment.p_vaddr < frame.start && segment.p_flags == PF_R && segment.p_offset == 0 &&
+           segment.p_memsz <= headers_end;
+}
+
 ElfImage::Segment checked_segment(std::span<const std::byte> file, const Elf64_Phdr& segment) {
     if (segment.p_filesz > segment.p_memsz) {
         refuse("damaged: the segment at {:#x} is smaller than its contents", segment.p_vaddr);
@@ -87,11 +101,12 @@ ElfImage::Segment checked_segment(std::span<const std::byte> file, const Elf64_P
 
 ElfImage::ElfImage(Bytes file) : file_(std::move(file)) {
     const Elf64_Ehdr header = read_header(file_);
-    for (const auto& entry : read_table<Elf64_Phdr>(file_, header.e_phoff, header.e_phnum, "segment table")) {
+    const auto table = read_table<Elf64_Phdr>(file_, header.e_phoff, header.e_phnum, "segment table");
+    for (const auto& entry : table) {
         if (entry.p_type == PT_INTERP) {
             refuse("not an r2 program: it is dynamically linked; build it with r2-g++");
         }
-        if (entry.p_type == PT_LOAD && entry.p_memsz != 0) {
+        if (entry.p_type == PT_LOAD && entry.p_memsz != 0 && !is_stray_header(entry, header, table)) {
             segments_.push_back(checked_segment(file_, entry));
         }
     }
@@ -126,6 +141,18 @@ std::optional<ElfImage::Section> ElfImage::section(std::string_view name) const 
         }
     }
     return std::nullopt;
+}
+
+std::optional<ElfImage::Section> ElfImage::harness() const {
+    const auto record = section(".r2.harness");
+    const auto holds_record = [&](const Segment& segment) {
+        const std::uint64_t offset = record->address - segment.address;
+        return holds(contents(segment), offset, record->size) &&
+               record->file_offset == segment.file_offset + offset;
+    };
+    const bool is_sound = record && record->size == sizeof(r2::detail::HarnessRecord) &&
+                          std::ranges::any_of(segments_, holds_record);
+    return is_sound ? record : std::nullopt;
 }
 
 Bytes ElfImage::stripped() const {

@@ -44,6 +44,9 @@ public:
     /// Finds a section by name, such as ".stack". Sections outlive `strip`; symbols do not.
     [[nodiscard]] std::optional<Section> section(std::string_view name) const;
 
+    /// Where the HarnessRecord is, in a program that was linked with this SDK's runtime.
+    [[nodiscard]] std::optional<Section> harness() const;
+
     /// The file without what a loader ignores: sections, symbols and debug information.
     [[nodiscard]] Bytes stripped() const;
 

@@ -91,32 +91,74 @@ void HostFolder::leave_out(const fs::path& path, std::string_view reason) const 
     report(fmt::format("leaving out {}: {}", path.native(), reason));
 }
 
-void HostFolder::write_back(const FileTree& after) {
+void HostFolder::write_back(const FileTree& after, Run run) {
     std::string failures;
-    for (const auto& [key, contents] : after) {
+    const auto attempt = [&](const std::string& key, const auto& action) {
         try {
-            if (const auto old = files_.find(key); old == files_.end() || old->second != contents) {
-                save(key, contents);
-            }
+            action();
+            return true;
         } catch (const std::runtime_error& error) {
             failures += fmt::format("\n  {}: {}", key, error.what());
+            return false;
+        }
+    };
+    for (const auto& [key, contents] : after) {
+        const auto old = files_.find(key);
+        const bool differs = old == files_.end() || old->second != contents;
+        if (differs && !attempt(key, [&] { save(key, contents, run); }) && contents) {
+            attempt(key, [&] { failures += "; the program's is in " + save_aside(key, *contents).native(); });
         }
     }
     // A rename is a save and a removal, so removals wait until everything is safe.
-    if (!failures.empty()) {
-        refuse("cannot save the program's files in {}:{}", root_.native(), failures);
+    if (failures.empty() && run == Run::finished) {
+        std::vector<std::string> gone;
+        std::ranges::set_difference(files_ | std::views::keys, after | std::views::keys,
+                                    std::back_inserter(gone));
+        for (const std::string& key : gone | std::views::reverse) {
+            attempt(key, [&] { remove(key); });
+        }
     }
-    std::vector<std::string> gone;
-    std::ranges::set_difference(files_ | std::views::keys, after | std::views::keys,
-                                std::back_inserter(gone));
-    for (const std::string& key : gone) {
-        remove(key);
+    if (!failures.empty()) {
+        refuse("cannot make all of the program's changes in {}:{}", root_.native(), failures);
     }
 }
 
-void HostFolder::save(const std::string& key, const std::optional<Bytes>& contents) {
-    if (const auto old = files_.find(key); old != files_.end() && !(old->second && contents)) {
-        remove(key); // A file has become a directory, or the reverse.
+void HostFolder::require_replaceable(const std::string& key) const {
+    const fs::path& path = host_paths_.at(key);
+    const std::optional<Bytes>& before = files_.at(key);
+    const auto status = fs::symlink_status(path);
+    if (!fs::exists(status)) {
+        return;
+    }
+    const bool is_as_before = before ? fs::is_regular_file(status) && fs::file_size(path) == before->size() &&
+                                           read_file(path, capacity_) == *before
+                                     : fs::is_directory(status);
+    if (!is_as_before) {
+        refuse("{} has changed on the host meanwhile, and stays", path.native());
+    }
+    if ((status.permissions() & fs::perms::owner_write) == fs::perms::none) {
+        refuse("{} is read-only, and stays", path.native());
+    }
+}
+
+fs::path HostFolder::save_aside(std::string key, const Bytes& contents) const {
+    std::ranges::replace(key, '/', '_');
+    fs::path path = root_ / (key + ".r2run");
+    for (int copy = 2; fs::exists(fs::symlink_status(path)); ++copy) {
+        path = root_ / fmt::format("{}.r2run{}", key, copy);
+    }
+    replace_file(path, contents);
+    return path;
+}
+
+void HostFolder::save(const std::string& key, const std::optional<Bytes>& contents, Run run) {
+    if (const auto old = files_.find(key); old != files_.end() && old->second && contents) {
+        require_replaceable(key);
+    } else if (old != files_.end()) { // A file has become a directory, or the reverse.
+        if (run == Run::cut_short) {
+            refuse("{} is in the way", host_paths_.at(key).native());
+        }
+        remove(key);
     }
     auto known = host_paths_.find(key);
     fs::path path;
@@ -125,7 +167,8 @@ void HostFolder::save(const std::string& key, const std::optional<Bytes>& conten
     } else {
         const fs::path relative(key);
         const auto parent = host_paths_.find(relative.parent_path());
-        if (relative.has_parent_path() && parent == host_paths_.end()) {
+        if (relative.has_parent_path() &&
+            (parent == host_paths_.end() || !fs::is_directory(fs::symlink_status(parent->second)))) {
             refuse("its folder is missing");
         }
         path = (relative.has_parent_path() ? parent->second : root_) / relative.filename();
@@ -149,12 +192,12 @@ void HostFolder::remove(const std::string& key) {
          child = files_.lower_bound(prefix)) {
         remove(std::string(child->first));
     }
-    if (const auto known = host_paths_.extract(key)) {
-        // A folder stays if it still holds something that the program never saw.
-        if (const fs::path& path = known.mapped(); !fs::is_directory(path) || fs::is_empty(path)) {
-            fs::remove(path);
-        }
+    require_replaceable(key);
+    // A folder stays if it still holds something that the program never saw.
+    if (const fs::path& path = host_paths_.at(key); !fs::is_directory(path) || fs::is_empty(path)) {
+        fs::remove(path);
     }
+    host_paths_.erase(key);
     files_.erase(key);
 }
 

@@ -41,16 +41,22 @@ public:
 
     [[nodiscard]] const FileTree& files() const { return files_; }
 
-    /// Makes the folder match `after`, touching only what differs from files(), which then becomes `after`.
-    /// Names keep their spelling on the host, and what was left out is neither replaced nor followed.
-    /// If something cannot be saved, it saves the rest, removes nothing more, and throws.
-    void write_back(const FileTree& after);
+    enum class Run : std::uint8_t { finished, cut_short };
+
+    /// Makes the folder match `after`, touching only what differs from files(). Names keep their spelling on
+    /// the host. What was left out, is read-only or has changed on the host is neither replaced nor removed.
+    /// If a file cannot be saved, it goes to NAME.r2run; the rest is saved, nothing is removed, and this
+    /// throws. A run that was cut short removes nothing, since it may have been halfway through replacing a
+    /// file.
+    void write_back(const FileTree& after, Run run = Run::finished);
 
 private:
     void read_directory(const std::filesystem::path& directory, const std::string& prefix);
     void leave_out(const std::filesystem::path& path, std::string_view reason) const;
-    void save(const std::string& key, const std::optional<Bytes>& contents);
+    void save(const std::string& key, const std::optional<Bytes>& contents, Run run);
     void remove(const std::string& key);
+    void require_replaceable(const std::string& key) const;
+    [[nodiscard]] std::filesystem::path save_aside(std::string key, const Bytes& contents) const;
 
     std::filesystem::path root_;
     std::size_t capacity_;

@@ -189,6 +189,22 @@ bool InputScript::consume_output(std::string_view text) {
     return true;
 }
 
+std::optional<std::string> InputScript::missed_step() const {
+    std::size_t matched = 0;
+    for (const Step& step : std::span(steps_).subspan(position_)) {
+        if (const auto* expect = std::get_if<Expect>(&step)) { // The program's last words may have met it.
+            matched = unmatched_.find(expect->text, matched);
+            if (matched == std::string::npos) {
+                return "expect " + expect->text;
+            }
+            matched += expect->text.size();
+        } else if (const auto* screenshot = std::get_if<ScreenshotEvent>(std::get_if<InputEvent>(&step))) {
+            return "screenshot " + screenshot->file.string();
+        }
+    }
+    return std::nullopt;
+}
+
 Clock::time_point InputScript::deadline() const {
     if (finished()) {
         return Clock::time_point::max();

@@ -59,6 +59,9 @@ public:
     /// Whether every line has been played.
     [[nodiscard]] bool finished() const { return position_ == steps_.size(); }
 
+    /// The first `expect` or `screenshot` line that has not been played. Keys that are left over are usual.
+    [[nodiscard]] std::optional<std::string> missed_step() const;
+
     struct Expect {
         std::string text;
     };

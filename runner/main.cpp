@@ -9,6 +9,8 @@
 #include "qemu/media.hpp"
 #include "qemu/run.hpp"
 #include "sim/run.hpp"
+#include "standard_streams.hpp"
+#include "stop_signals.hpp"
 
 namespace r2run {
 namespace {
@@ -28,7 +30,11 @@ int run(const Options& options) {
         return 0;
     }
     InputScript script = options.input ? InputScript::load(*options.input) : InputScript();
-    return options.kernel ? qemu::run(options, image, script) : sim::run(options, image, script);
+    const int code = options.kernel ? qemu::run(options, image, script) : sim::run(options, image, script);
+    if (const auto missed = script.missed_step(); missed && stop_signal() == 0) {
+        report(fmt::format("the input script did not get past: {}", *missed));
+    }
+    return code;
 }
 
 } // namespace
@@ -37,7 +43,9 @@ int run(const Options& options) {
 int main(int argc, char** argv) {
     // A closed pipe becomes an error, so that files are still saved and QEMU is still stopped.
     static_cast<void>(std::signal(SIGPIPE, SIG_IGN));
+    const r2run::StopSignals signals;
     try {
+        r2run::reserve_standard_streams();
         return r2run::run(r2run::parse_options(std::vector<std::string>(argv + 1, argv + argc)));
     } catch (const std::exception& error) {
         r2run::report(error.what());

@@ -59,6 +59,9 @@ struct Options {
     std::uint16_t gdb_port = 1234;
     std::optional<std::string> cpu; ///< A QEMU CPU model.
     bool window = false;
+
+    /// Whether the program's standard input is r2run's own. Otherwise it is the keyboard.
+    [[nodiscard]] bool passes_input_on() const { return !input && !window && !gdb; }
 };
 
 /// Parses the words after r2run's own name. Throws std::runtime_error with a message for the user.

@@ -94,7 +94,9 @@ void write_all(int fd, std::span<const std::byte> data, std::string_view what) {
 }
 
 void report(std::string_view message) {
-    fmt::print(stderr, "r2run: {}\n", message);
+    // Unchecked: a standard error that is full or closed must not keep files from being saved.
+    const std::string line = fmt::format("r2run: {}\n", message);
+    static_cast<void>(std::fwrite(line.data(), 1, line.size(), stderr));
 }
 
 } // namespace r2run

@@ -1,11 +1,15 @@
 #include "qemu/inspector.hpp"
 
 #include <algorithm>
+#include <array>
 #include <csignal>
 #include <cstring>
 #include <r2/abi.hpp>
+#include <r2/detail/harness_protocol.hpp>
 
 #include "sim/debug/backtrace.hpp"
+#include "sim/machine/trap.hpp"
+#include "text.hpp"
 
 namespace r2run::qemu {
 namespace {
@@ -37,6 +41,32 @@ T decode(std::span<const std::byte> bytes) {
 void Inspector::attach() {
     kernel_stack_ = word_at(machine_.cpu().task_state + ring0_stack_offset);
     physical_frame_ = machine_.physical_address(program_memory.start);
+
+    // The call that has paused the machine is known, and so shows where the kernel saves those registers.
+    saved_number_ = find_saved(r2::abi::raw::number::port_write);
+    if (const auto record = image_.harness()) {
+        saved_argument_ = find_saved(record->address + offsetof(r2::detail::HarnessRecord, port_value));
+    }
+}
+
+std::optional<std::uint64_t> Inspector::find_saved(std::uint64_t value) {
+    constexpr std::size_t entry_words = 32;
+    using Words = std::array<std::uint64_t, entry_words>;
+    const auto words = decode<Words>(machine_.read_physical(kernel_stack_ - sizeof(Words), sizeof(Words)));
+    const auto found = std::find(words.rbegin(), words.rend(), value);
+    const auto depth = static_cast<std::size_t>(found - words.rbegin()) + 1;
+    return found != words.rend() ? std::optional(kernel_stack_ - (depth * sizeof value)) : std::nullopt;
+}
+
+std::optional<int> Inspector::bare_exit_code(const TextScreen& screen) {
+    const auto last_site = site();
+    if (screen.fault() || !last_site || stop_at(*last_site) != Stop::exit) {
+        return std::nullopt;
+    }
+    if (!saved_argument_) {
+        refuse("the program has ended by a bare exit call, whose code cannot be found on this kernel");
+    }
+    return static_cast<std::uint8_t>(word_at(*saved_argument_));
 }
 
 std::optional<Crash> Inspector::crash(const TextScreen& screen) {
@@ -56,7 +86,11 @@ std::optional<Crash> Inspector::crash(const TextScreen& screen) {
     }
     const auto last_site = site();
     if (!fault) {
-        return last_site ? stuck_at(*last_site) : std::nullopt;
+        if (!last_site || stop_at(*last_site) != Stop::trap) {
+            return std::nullopt;
+        }
+        return Crash{.fault = {.description = "crashed: invalid opcode", .signal = SIGILL},
+                     .site = last_site};
     }
     const auto shown = screen.fault_addresses();
     const auto is_other_program = [&](std::uint64_t rip) {
@@ -68,23 +102,20 @@ std::optional<Crash> Inspector::crash(const TextScreen& screen) {
     return Crash{.fault = *fault, .site = last_site};
 }
 
-std::optional<Crash> Inspector::stuck_at(const Site& site) {
+Inspector::Stop Inspector::stop_at(const Site& site) {
     constexpr std::string_view ud2 = "\x0f\x0b";
-    constexpr std::byte interrupt_opcode{0xcd};
     if (!is_in_program(site.rip - 2)) {
-        return std::nullopt;
+        return Stop::none;
     }
     const Bytes code = machine_.read_physical(physical_frame_ + (site.rip - 2 - program_memory.start), 4);
     if (!as_text(code).ends_with(ud2)) {
-        return std::nullopt;
+        return Stop::none;
     }
     // abi::exit is a system call with a trap behind it.
-    const Fault fault =
-        code.front() == interrupt_opcode
-            ? Fault{.description = "ended by a bare abi::exit, whose code the kernel discards",
-                    .signal = SIGABRT}
-            : Fault{.description = "crashed: invalid opcode", .signal = SIGILL};
-    return Crash{.fault = fault, .site = site};
+    const bool follows_call = sim::is_trap(code);
+    const bool is_exit =
+        follows_call && (!saved_number_ || word_at(*saved_number_) == r2::abi::raw::number::exit);
+    return is_exit ? Stop::exit : Stop::trap;
 }
 
 std::optional<Site> Inspector::site() {

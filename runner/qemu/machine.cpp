@@ -49,6 +49,9 @@ std::vector<std::string> command_for(const Options& options, const Peripherals& 
     };
     add_debug_port(HarnessPort::output, "output", peripherals.output);
     add_debug_port(HarnessPort::event, "events", peripherals.events);
+    add("-chardev", fmt::format("socket,id=input,fd={}", share(peripherals.input.second)));
+    add("-device",
+        fmt::format("isa-serial,index=1,iobase={},chardev=input", std::to_underlying(HarnessPort::input)));
     add("-device", fmt::format("pvpanic,ioport={}", std::to_underlying(HarnessPort::pause)));
 
     if (peripherals.cable) {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <sys/socket.h>
+
 #include <cstdint>
 #include <memory>
 #include <optional>
@@ -21,6 +23,7 @@ struct Peripherals {
     MemoryFile floppy;
     MemoryFile output; ///< Behind the harness's ports.
     MemoryFile events;
+    std::pair<Fd, Fd> input = socket_pair(SOCK_STREAM); ///< Our end, and that of the harness's input port.
     Fd cable;
     Fd serial;
 };

@@ -12,17 +12,15 @@
 namespace r2run::qemu {
 namespace {
 
-constexpr std::string_view harness_section = ".r2.harness";
 constexpr const char* script_file = "INIT.RC";
 
-Bytes instrumented(const ElfImage& image) {
+Bytes instrumented(const Options& options, const ElfImage& image) {
+    using r2::detail::HarnessRecord;
     Bytes program = image.stripped();
-    if (const auto record = image.section(harness_section)) {
-        const std::size_t flag = record->file_offset + offsetof(r2::detail::HarnessRecord, use_ports);
-        if (flag >= program.size()) {
-            refuse("the program's {} section is damaged", harness_section);
-        }
-        program[flag] = std::byte{1};
+    if (const auto record = image.harness()) {
+        program.at(record->file_offset + offsetof(HarnessRecord, use_ports)) = std::byte{1};
+        program.at(record->file_offset + offsetof(HarnessRecord, has_input)) =
+            static_cast<std::byte>(options.passes_input_on());
     }
     if (program.size() >= floppy_capacity) {
         refuse("the program's {} bytes do not fit on the floppy that the kernel loads it from",
@@ -41,23 +39,20 @@ std::string program_file(const Options& options) {
 
 } // namespace
 
-bool has_harness(const ElfImage& image) {
-    return image.section(harness_section).has_value();
-}
-
 FileTree boot_files(const Options& options, const ElfImage& image) {
     constexpr std::string_view end_clock = "kill 2\n";
     constexpr std::string_view end_shell = "kill 3\n";
-    Bytes program = instrumented(image);
+    // Loading this much takes many ticks, so the shell has long printed its first prompt. Until then its text
+    // would mix with the program's, and ending it would leave kernel locks taken for good.
+    constexpr std::size_t slow_to_load = std::size_t{48} * 1024;
+    Bytes program = instrumented(options, image);
+    program.resize(std::max(program.size(), slow_to_load));
+
     // With `fg`, the script's own task would end or linger, depending on when the next tick falls.
     std::string script = fmt::format("{}bg {}\n", options.solo ? end_clock : "", options.command_line);
 
     // The shell would also get every key, and run each line as a command.
     if (options.solo || options.input || options.window) {
-        // Ended while it prints its first prompt, it would keep kernel locks for good. Loading this much
-        // takes many ticks, so it has long finished.
-        constexpr std::size_t slow_to_load = std::size_t{48} * 1024;
-        program.resize(std::max(program.size(), slow_to_load));
         script += end_shell;
     }
     return {{script_file, to_bytes(script)}, {program_file(options), std::move(program)}};

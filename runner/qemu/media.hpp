@@ -8,9 +8,6 @@
 /// The disks that the machine starts with.
 namespace r2run::qemu {
 
-/// Whether the program was linked with the SDK's runtime, and so can report its start, output and exit.
-[[nodiscard]] bool has_harness(const ElfImage& image);
-
 /// The program, with its harness switched on, and the script that makes the kernel start it.
 [[nodiscard]] FileTree boot_files(const Options& options, const ElfImage& image);
 

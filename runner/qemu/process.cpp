@@ -52,9 +52,6 @@ Process::Process(std::vector<std::string> command, std::string_view package) : n
     if (pid_ != 0) {
         return;
     }
-    sigset_t no_signals{};
-    ::sigemptyset(&no_signals);
-    ::pthread_sigmask(SIG_SETMASK, &no_signals, nullptr);
     ::setpgid(0, 0);
     ::prctl(PR_SET_PDEATHSIG, SIGKILL);
     ::dup2(nothing.get(), STDIN_FILENO);
@@ -81,31 +78,6 @@ void Process::wait() {
         const Bytes log = log_.read_from(0);
         refuse("{} failed: {}", name_, log.empty() ? "it was killed" : trimmed(as_text(log)));
     }
-}
-
-StopSignals::StopSignals() {
-    sigset_t set{};
-    ::sigemptyset(&set);
-    for (const int number : {SIGINT, SIGTERM, SIGHUP}) {
-        struct sigaction action{};
-        ::sigaction(number, nullptr, &action);
-        if (action.sa_handler != SIG_IGN) { // As under nohup.
-            ::sigaddset(&set, number);
-            held_.push_back(number);
-        }
-    }
-    ::pthread_sigmask(SIG_BLOCK, &set, &previous_);
-}
-
-StopSignals::~StopSignals() {
-    ::pthread_sigmask(SIG_SETMASK, &previous_, nullptr);
-}
-
-int StopSignals::pending() const {
-    sigset_t set{};
-    ::sigpending(&set);
-    const auto found = std::ranges::find_if(held_, [&](int number) { return ::sigismember(&set, number); });
-    return found != held_.end() ? *found : 0;
 }
 
 } // namespace r2run::qemu

@@ -58,24 +58,4 @@ private:
     pid_t pid_ = 0;
 };
 
-/// Holds back SIGINT, SIGTERM and SIGHUP while it lives, so that files are saved before r2run ends.
-class StopSignals {
-public:
-    StopSignals();
-    StopSignals(const StopSignals&) = delete;
-    StopSignals(StopSignals&&) = delete;
-    StopSignals& operator=(const StopSignals&) = delete;
-    StopSignals& operator=(StopSignals&&) = delete;
-
-    /// A signal that has arrived now takes its usual course, so a calling shell sees it.
-    ~StopSignals();
-
-    /// A signal that has arrived, or 0.
-    [[nodiscard]] int pending() const;
-
-private:
-    std::vector<int> held_;
-    sigset_t previous_{};
-};
-
 } // namespace r2run::qemu

@@ -18,7 +18,7 @@ namespace {
 class Floppies {
 public:
     Floppies(const Options& options, const ElfImage& image)
-        : exchanged_(has_harness(image)), boot_files_(boot_files(options, image)) {
+        : exchanged_(image.harness().has_value()), boot_files_(boot_files(options, image)) {
         if (options.floppy) {
             user_files_ = folder_.emplace(*options.floppy, floppy_capacity).files();
         }
@@ -46,11 +46,7 @@ public:
             }
             disregard("DEBUG.TXT", after); // The kernel's own log.
         }
-        if (!has_exited) {
-            // The kernel replaces a file by removing it first, and may have been stopped halfway.
-            after.insert(user_files_.begin(), user_files_.end());
-        }
-        folder_->write_back(after);
+        folder_->write_back(after, has_exited ? HostFolder::Run::finished : HostFolder::Run::cut_short);
     }
 
 private:
@@ -71,7 +67,7 @@ private:
 } // namespace
 
 int run(const Options& options, const ElfImage& image, InputScript& script) {
-    if (!has_harness(image) && !options.timeout && !options.window && !options.gdb) {
+    if (!image.harness() && !options.timeout && !options.window && !options.gdb) {
         refuse(
             "{} was not linked with this SDK's runtime, so on the real kernel it cannot report its output or "
             "its end. Give --timeout to see the screen after that long, or --window",
@@ -88,14 +84,13 @@ int run(const Options& options, const ElfImage& image, InputScript& script) {
         peripherals.serial = net::open_serial(*options.serial);
     }
 
-    const StopSignals signals;
     std::optional<net::HostNetwork> network;
     if (options.network) {
         const int cable = network.emplace(*options.network, options.seed).cable();
         peripherals.cable = Fd(checked(::fcntl(cable, F_DUPFD_CLOEXEC, 0), "fcntl"));
     }
 
-    Session session(options, image, script, peripherals, signals, floppies.replacement());
+    Session session(options, image, script, peripherals, floppies.replacement());
     int exit_code = exit_code::refused;
     try {
         exit_code = session.run();

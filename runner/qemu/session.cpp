@@ -5,6 +5,8 @@
 #include <r2/detail/harness_protocol.hpp>
 
 #include "keyboard.hpp"
+#include "standard_streams.hpp"
+#include "stop_signals.hpp"
 #include "text.hpp"
 
 namespace r2run::qemu {
@@ -21,11 +23,10 @@ constexpr auto screen_interval = 100ms;
 } // namespace
 
 Session::Session(const Options& options, const ElfImage& image, InputScript& script, Peripherals& peripherals,
-                 const StopSignals& signals, const Bytes* floppy_for_program)
+                 const Bytes* floppy_for_program)
     : options_(options),
       peripherals_(peripherals),
       script_(script),
-      signals_(signals),
       floppy_for_program_(floppy_for_program),
       machine_(options, peripherals),
       inspector_(machine_, image),
@@ -39,7 +40,9 @@ int Session::run() {
         }
         machine_.pause();
         pass_output_on();
-        if (!kept_picture_ || machine_.text_screen().in_graphics_mode()) {
+        const TextScreen screen = machine_.text_screen();
+        report_stray_text(screen);
+        if (!kept_picture_ || screen.in_graphics_mode()) {
             take_screenshot();
         }
         return *ending;
@@ -57,13 +60,13 @@ Session::Ending Session::step() {
     pass_output_on();
     switch (change) {
     case Machine::Change::paused: return handle_harness_events();
-    case Machine::Change::powered_off: return 0;
+    case Machine::Change::powered_off: phase_ = Phase::exited; return 0;
     case Machine::Change::reset:
         return fail("the machine was reset, by a triple fault or by the program",
                     exit_code::signal_base + SIGSEGV);
     case Machine::Change::none: break;
     }
-    if (const int signal = signals_.pending()) {
+    if (const int signal = stop_signal()) {
         return exit_code::signal_base + signal;
     }
     if (const Ending ending = watch_screen()) {
@@ -75,6 +78,7 @@ Session::Ending Session::step() {
                                         : fail("the kernel did not start the program", exit_code::refused);
     }
     if (phase_ == Phase::running) {
+        pass_input_on();
         play_input();
     }
     return std::nullopt;
@@ -92,6 +96,10 @@ Session::Ending Session::watch_screen() {
         }
         choose_menu_entry(screen);
         return std::nullopt;
+    }
+    if (const auto code = inspector_.bare_exit_code(screen)) {
+        phase_ = Phase::exited;
+        return code;
     }
     const auto crash = inspector_.crash(screen);
     // Waiting for a second look lets the kernel finish its report.
@@ -139,6 +147,10 @@ Session::Ending Session::handle_harness_events() {
     unhandled_events_.erase(0, 2);
     switch (event) {
     case HarnessEvent::exited: phase_ = Phase::exited; return value;
+    case HarnessEvent::wants_input:
+        input_wanted_ = value;
+        pass_input_on();
+        break;
     case HarnessEvent::keep_picture:
         take_screenshot();
         kept_picture_ = true;
@@ -146,6 +158,7 @@ Session::Ending Session::handle_harness_events() {
     case HarnessEvent::started:
         if (phase_ == Phase::booting) {
             inspector_.attach();
+            stray_text_.emplace(machine_.text_screen());
             start_program();
             if (options_.gdb) {
                 return std::nullopt;
@@ -175,7 +188,32 @@ void Session::start_program() {
 void Session::pass_output_on() {
     const Bytes output = peripherals_.output.read_new();
     script_.observe(as_text(output));
-    write_all(STDOUT_FILENO, output, "standard output");
+    if (stray_text_) {
+        stray_text_->observe(as_text(output));
+    }
+    write_stream(STDOUT_FILENO, as_text(output));
+}
+
+void Session::pass_input_on() {
+    if (input_wanted_ == 0) {
+        return;
+    }
+    Bytes answer(1 + std::size_t{input_wanted_});
+    if (const auto count = read_standard_input(std::span(answer).subspan(1))) {
+        answer.front() = static_cast<std::byte>(*count);
+        write_all(peripherals_.input.first.get(), std::span(answer).first(1 + *count), "standard input");
+        input_wanted_ = 0;
+    }
+}
+
+void Session::report_stray_text(const TextScreen& screen) const {
+    if (phase_ != Phase::exited || !stray_text_) { // A failure shows the whole screen.
+        return;
+    }
+    if (const std::string stray = stray_text_->on(screen); !stray.empty()) {
+        report("text from a bare print call or another program is not in the output. The last screen has:" +
+               stray);
+    }
 }
 
 void Session::play_input() {

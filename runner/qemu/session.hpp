@@ -4,6 +4,7 @@
 #include "options.hpp"
 #include "qemu/inspector.hpp"
 #include "qemu/machine.hpp"
+#include "qemu/stray_text.hpp"
 
 namespace r2run::qemu {
 
@@ -12,7 +13,7 @@ class Session {
 public:
     /// With `floppy_for_program` set, the program has a harness, and gets that disk once it has been loaded.
     Session(const Options& options, const ElfImage& image, InputScript& script, Peripherals& peripherals,
-            const StopSignals& signals, const Bytes* floppy_for_program);
+            const Bytes* floppy_for_program);
 
     /// Returns r2run's exit code.
     [[nodiscard]] int run();
@@ -31,6 +32,8 @@ private:
     Ending handle_harness_events();
     void start_program();
     void pass_output_on();
+    void pass_input_on();
+    void report_stray_text(const TextScreen& screen) const;
     void play_input();
     void take_screenshot();
     int fail(std::string_view cause, int exit_code, const std::optional<Site>& site = std::nullopt);
@@ -38,7 +41,6 @@ private:
     const Options& options_;
     Peripherals& peripherals_;
     InputScript& script_;
-    const StopSignals& signals_;
     const Bytes* floppy_for_program_;
     Machine machine_;
     Inspector inspector_;
@@ -47,6 +49,8 @@ private:
     Clock::time_point next_look_;
     std::string unhandled_events_;
     std::optional<InputEvent> due_input_;
+    std::uint8_t input_wanted_ = 0; ///< The most bytes of standard input that the program is waiting for.
+    std::optional<StrayText> stray_text_;
     bool kept_picture_ = false;
     bool crash_seen_ = false;
 };

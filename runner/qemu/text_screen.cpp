@@ -27,15 +27,18 @@ constexpr auto fault_texts = std::to_array<FaultText>({
 
 } // namespace
 
+char TextScreen::to_ascii(unsigned char glyph) {
+    const char stand_in = glyph == 0 ? ' ' : '?';
+    return std::isprint(glyph) != 0 ? static_cast<char>(glyph) : stand_in;
+}
+
 TextScreen::TextScreen(std::span<const std::byte> memory)
     : unmapped_(std::ranges::all_of(memory, [](std::byte cell) { return cell == std::byte{0xff}; })) {
     for (std::size_t cell = 0; cell < memory.size() / 2; ++cell) {
         if (cell % columns == 0) {
             rows_.emplace_back();
         }
-        const auto glyph = std::to_integer<unsigned char>(memory[2 * cell]);
-        const char stand_in = glyph == 0 ? ' ' : '?';
-        const char character = std::isprint(glyph) != 0 ? static_cast<char>(glyph) : stand_in;
+        const char character = to_ascii(std::to_integer<unsigned char>(memory[2 * cell]));
         rows_.back().text += character;
         rows_.back().red_text += memory[(2 * cell) + 1] == red_on_black ? character : ' ';
     }
@@ -69,6 +72,16 @@ std::vector<std::uint64_t> TextScreen::fault_addresses() const {
         }
     }
     return addresses;
+}
+
+std::vector<std::string> TextScreen::rows_without_clock() const {
+    constexpr std::size_t clock_width = 8;
+    std::vector<std::string> rows;
+    for (const Row& row : unmapped_ ? std::span<const Row>() : rows_) {
+        const std::string text = row.text.substr(0, rows.empty() ? columns - clock_width : columns);
+        rows.push_back(text.substr(0, text.find_last_not_of(' ') + 1));
+    }
+    return rows;
 }
 
 std::string TextScreen::text() const {

@@ -23,6 +23,8 @@ public:
     static constexpr std::size_t columns = 80;
     static constexpr std::size_t size = columns * 25 * 2;
 
+    [[nodiscard]] static char to_ascii(unsigned char glyph);
+
     explicit TextScreen(std::span<const std::byte> memory);
 
     /// In a graphics mode the buffer is not mapped, and the kernel's text goes nowhere.
@@ -35,6 +37,9 @@ public:
 
     /// The instruction addresses in the kernel's fault reports.
     [[nodiscard]] std::vector<std::uint64_t> fault_addresses() const;
+
+    /// The rows without trailing blanks, or the corner that the kernel's clock overwrites.
+    [[nodiscard]] std::vector<std::string> rows_without_clock() const;
 
     /// The rows as ASCII lines, without blank ones at the end.
     [[nodiscard]] std::string text() const;

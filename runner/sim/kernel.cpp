@@ -1,5 +1,7 @@
 #include "sim/kernel.hpp"
 
+#include <unistd.h>
+
 #include <algorithm>
 #include <csignal>
 #include <utility>
@@ -9,6 +11,8 @@
 
 #include "sim/calls/calls.hpp"
 #include "sim/failure.hpp"
+#include "standard_streams.hpp"
+#include "stop_signals.hpp"
 
 namespace r2run::sim {
 namespace {
@@ -110,7 +114,7 @@ void Kernel::serve(Process& process, const abi::kernel::Registers& registers) {
     }
     if (traces_) {
         const std::string who = pid == system_->first_pid ? "" : fmt::format("[pid {}] ", pid);
-        fmt::print(stderr, "{}{}\n", who, record.describe(profile.level));
+        write_stream(STDERR_FILENO, who + record.describe(profile.level) + '\n');
     }
 }
 

@@ -31,12 +31,13 @@ int run(const Options& options, const ElfImage& program, InputScript& script) {
     if (debugger) {
         debugger->report_exit(code);
     }
-    system.files.table().write_back(!system.has_exited);
+    using enum HostFolder::Run;
+    const bool is_saved = system.files.table().write_back(system.has_exited ? finished : cut_short);
     if (options.screenshot) {
         save_png(system.display.final_screen(), *options.screenshot);
     }
     injector.report_unused();
-    return code;
+    return is_saved ? code : exit_code::refused;
 }
 
 } // namespace r2run::sim

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "sim/harness.hpp"
+
 namespace r2run::sim {
 
 System::System(const Options& options, const ElfImage& program, InputScript& input, std::optional<int> cable)
@@ -24,6 +26,9 @@ System::System(const Options& options, const ElfImage& program, InputScript& inp
     scheduler.remove(Scheduler::boot_script_slot);
     scheduler.switch_to(scheduler.with_pid(first_pid)->slot);
     memory.activate(caller().view);
+    if (options.passes_input_on()) {
+        harness::offer_input(caller(), memory);
+    }
 }
 
 void System::advance_time() {

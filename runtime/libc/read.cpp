@@ -5,6 +5,7 @@
 
 #include <r2/abi.hpp>
 #include <r2/console.hpp>
+#include <r2/detail/harness.hpp>
 #include <r2/input/keys.hpp>
 
 #include "descriptor.hpp"
@@ -33,12 +34,15 @@ KeySubscription* keyboard() {
 }
 
 ssize_t read_line(std::span<char> buffer) {
+    if (buffer.empty()) {
+        return 0;
+    }
+    if (const auto count = r2::detail::harness_read(buffer)) {
+        return static_cast<ssize_t>(*count);
+    }
     KeySubscription* keys = keyboard();
     if (keys == nullptr) {
         return r2::libc::fail_with(EIO);
-    }
-    if (buffer.empty()) {
-        return 0;
     }
     r2::console::flush();
     while (!editor.is_ready()) {

@@ -6,6 +6,7 @@
 #include <string>
 
 #include "sim/calls/call_group.hpp"
+#include "sim/harness.hpp"
 
 namespace r2run::sim {
 
@@ -59,7 +60,7 @@ public:
     Result<Word> ticks() override { return static_cast<Word>(system().ticker.uptime().count()); }
 
     void sleep(std::uint64_t milliseconds) override {
-        if (milliseconds > 0) {
+        if (!harness::deliver_input(caller(), system().memory) && milliseconds > 0) {
             system().scheduler.block(system().ticker.after(milliseconds));
         }
     }

@@ -4,10 +4,10 @@
 
 #include <algorithm>
 
-#include <r2/detail/harness_protocol.hpp>
-
 #include "sim/calls/call_group.hpp"
 #include "sim/devices/font.hpp"
+#include "sim/harness.hpp"
+#include "standard_streams.hpp"
 
 namespace r2run::sim {
 
@@ -20,8 +20,8 @@ public:
     Result<void> print(std::string_view text) override {
         text = text.substr(0, text.find('\0'));
         display().text().print(text);
-        const std::string_view output = take_original_text().value_or(text);
-        write_all(STDOUT_FILENO, bytes_of(output), "standard output");
+        const std::string_view output = harness::take_original_text(caller(), system().memory).value_or(text);
+        write_stream(STDOUT_FILENO, output);
         system().script->observe(output);
         return {};
     }
@@ -143,22 +143,6 @@ public:
 
 private:
     [[nodiscard]] Display& display() const { return system().display; }
-
-    /// The SDK's console translates text for the screen, and leaves word of what the program really wrote.
-    [[nodiscard]] std::optional<std::string_view> take_original_text() const {
-        using r2::detail::HarnessRecord;
-        const auto address = caller().harness;
-        if (!address) {
-            return std::nullopt;
-        }
-        const auto place = system().memory.reach(*address, sizeof(HarnessRecord));
-        const auto record = peek<HarnessRecord>(place);
-        if (record.text_size == 0) {
-            return std::nullopt;
-        }
-        poke(place, offsetof(HarnessRecord, text_size), std::uint64_t{0});
-        return as_text(system().memory.reach(address_of(record.text), record.text_size));
-    }
 };
 
 } // namespace r2run::sim

@@ -14,7 +14,7 @@
 
 #include <fmt/core.h>
 
-#include "sim/machine/cpu.hpp"
+#include "stop_signals.hpp"
 
 namespace r2run::sim {
 

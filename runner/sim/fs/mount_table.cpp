@@ -80,16 +80,19 @@ Result<void> MountTable::set_working_directory(std::string_view path, FatVolume:
     return {};
 }
 
-void MountTable::write_back(bool was_cut_short) {
+bool MountTable::write_back(HostFolder::Run run) {
+    bool is_whole = true;
     for (Mount& mount : mounts_) {
-        if (mount.folder) {
-            FileTree after = mount.fat->files();
-            if (was_cut_short) {
-                after.insert(mount.folder->files().begin(), mount.folder->files().end());
+        try {
+            if (mount.folder) {
+                mount.folder->write_back(mount.fat->files(), run);
             }
-            mount.folder->write_back(after);
+        } catch (const std::runtime_error& error) {
+            report(error.what());
+            is_whole = false;
         }
     }
+    return is_whole;
 }
 
 } // namespace r2run::sim

@@ -48,9 +48,9 @@ public:
     [[nodiscard]] FatVolume::Cluster working_cluster() const { return working_cluster_; }
     Result<void> set_working_directory(std::string_view path, FatVolume::Cluster cluster);
 
-    /// Stores what programs have changed in the host's folders. A run that was cut short removes nothing,
-    /// since it may have been halfway through replacing a file.
-    void write_back(bool was_cut_short);
+    /// Stores what programs have changed in the host's folders. Reports what it cannot, and then returns
+    /// false.
+    [[nodiscard]] bool write_back(HostFolder::Run run);
 
 private:
     void mount_fat(Mount mount, const FatVolume::Geometry& geometry,

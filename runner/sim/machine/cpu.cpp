@@ -16,16 +16,14 @@
 #include <memory>
 #include <optional>
 
-#include <r2/abi/kernel/handlers.hpp>
-
 #include "sim/machine/address_space.hpp"
+#include "sim/machine/trap.hpp"
 
 namespace r2run::sim {
 namespace {
 
 constexpr int timer_signal = SIGALRM;
 constexpr std::array entry_signals{timer_signal, SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGTRAP, SIGSYS};
-constexpr std::array stop_signals{SIGINT, SIGTERM, SIGHUP};
 
 /// r2 code lies below this address and the host's, being position-independent, above it.
 constexpr std::uint64_t guest_limit = std::uint64_t{1} << 32;
@@ -35,7 +33,6 @@ struct Session {
     std::uint64_t host_fs_base = 0;
     std::optional<Context> host; ///< Where run_natively() waits.
     std::exception_ptr error;
-    volatile std::sig_atomic_t stop_signal = 0;
 };
 
 Session session; // A signal handler takes no argument.
@@ -54,12 +51,8 @@ void store(const Context& context, mcontext_t& frame) {
 
 /// Linux reports a software interrupt that it does not know as a protection fault at the instruction.
 bool is_call(const siginfo_t& info, std::uint64_t rip) {
-    constexpr std::byte int_opcode{0xcd};
-    if (info.si_signo != SIGSEGV || info.si_code != SI_KERNEL || rip >= guest_limit) {
-        return false;
-    }
-    const auto instruction = at(rip, trap_size);
-    return instruction[0] == int_opcode && instruction[1] == std::byte{abi::kernel::trap_vector};
+    return info.si_signo == SIGSEGV && info.si_code == SI_KERNEL && rip < guest_limit &&
+           is_trap(at(rip, trap_size));
 }
 
 Fault::Kind kind_of(const siginfo_t& info, const mcontext_t& frame) {
@@ -119,14 +112,13 @@ void deliver(const siginfo_t& info, ucontext_t& frame, Context& context) {
 // r2 leaves the FS base at 0, so a program that uses it must fault here too. Until the host's is back,
 // thread-local storage and the stack protector's canary are out of reach.
 [[gnu::no_stack_protector]] void enter(int /*signal*/, siginfo_t* info, void* frame) {
+    // Linux leaves this flag as the program set it, and the host's code would not survive it.
+    constexpr std::uint64_t alignment_check = 1U << 18U;
+    __builtin_ia32_writeeflags_u64(__builtin_ia32_readeflags_u64() & ~alignment_check);
     syscall(SYS_arch_prctl, ARCH_SET_FS, session.host_fs_base);
     if (supervise(*info, *static_cast<ucontext_t*>(frame))) {
         syscall(SYS_arch_prctl, ARCH_SET_FS, 0);
     }
-}
-
-[[gnu::no_stack_protector]] void request_stop(int signal, siginfo_t* /*info*/, void* /*frame*/) {
-    session.stop_signal = signal;
 }
 
 /// Handles the signals, on a stack of their own, for as long as it lives.
@@ -135,8 +127,17 @@ public:
     SignalHandlers() {
         const stack_t stack{.ss_sp = stack_.get(), .ss_flags = 0, .ss_size = sizeof(Stack)};
         checked(sigaltstack(&stack, nullptr), "cannot set the signal stack");
-        install(entry_signals, enter);
-        install(stop_signals, request_stop);
+        struct sigaction action{};
+        action.sa_sigaction = enter;
+        action.sa_flags = SA_SIGINFO | SA_ONSTACK;
+        for (const int signal : entry_signals) {
+            sigaddset(&action.sa_mask, signal);
+        }
+        for (const int signal : entry_signals) {
+            struct sigaction old{};
+            checked(sigaction(signal, &action, &old), "cannot handle signals");
+            replaced_.emplace_back(signal, old);
+        }
     }
     SignalHandlers(const SignalHandlers&) = delete;
     SignalHandlers(SignalHandlers&&) = delete;
@@ -153,24 +154,6 @@ public:
 
 private:
     using Stack = std::array<std::byte, std::size_t{8} << 20>;
-
-    void install(std::span<const int> signals, void (*handler)(int, siginfo_t*, void*)) {
-        struct sigaction action{};
-        action.sa_sigaction = handler;
-        action.sa_flags = SA_SIGINFO | SA_ONSTACK;
-        for (const int signal : entry_signals) {
-            sigaddset(&action.sa_mask, signal);
-        }
-        for (const int signal : signals) {
-            struct sigaction old{};
-            checked(sigaction(signal, nullptr, &old), "cannot handle signals");
-            // A stop signal that is being ignored, as under nohup or gdb, stays so.
-            if (old.sa_handler != SIG_IGN || handler != request_stop) {
-                checked(sigaction(signal, &action, nullptr), "cannot handle signals");
-            }
-            replaced_.emplace_back(signal, old);
-        }
-    }
 
     std::unique_ptr<Stack> stack_ = std::make_unique_for_overwrite<Stack>();
     std::vector<std::pair<int, struct sigaction>> replaced_;
@@ -229,10 +212,6 @@ void run_natively(Supervisor& supervisor, const Ticker& ticker) {
     if (session.error) {
         std::rethrow_exception(session.error);
     }
-}
-
-int stop_signal() {
-    return session.stop_signal;
 }
 
 } // namespace r2run::sim

@@ -35,7 +35,4 @@ public:
 /// call anything there, because the code that a signal interrupts is always r2's and holds no host lock.
 void run_natively(Supervisor& supervisor, const Ticker& ticker);
 
-/// The signal, such as SIGINT, that has asked for the run to end; otherwise 0.
-[[nodiscard]] int stop_signal();
-
 } // namespace r2run::sim

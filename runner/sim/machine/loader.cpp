@@ -66,7 +66,7 @@ Process* Loader::start(std::shared_ptr<const ElfImage> image, const ShortName& n
     process.context.registers.rip = image->entry();
     process.context.registers.rsp = stack_pointer;
     process.context.registers.flags = initial_flags;
-    if (const auto harness = image->section(".r2.harness")) {
+    if (const auto harness = image->harness()) {
         process.harness = harness->address;
     }
     process.image = std::move(image);

@@ -82,8 +82,9 @@ int crash(Arguments arguments) {
     }
     if (how == "opcode") {
         asm volatile("ud2");
-    } else if (how == "bare-exit") {
-        r2::abi::exit(0);
+    } else if (how == "after-call") {
+        r2::abi::raw::trap(r2::abi::raw::number::ticks);
+        __builtin_trap();
     } else if (how == "port") {
         asm volatile("outb %al, $0x80");
     } else if (how == "divide") {
@@ -92,6 +93,28 @@ int crash(Arguments arguments) {
         asm volatile("movb $0, 0");
     }
     return 0;
+}
+
+int bare_calls(Arguments arguments) {
+    std::puts("reported");
+    r2::abi::print("bare\n").value();
+    static_cast<void>(r2::abi::delete_file("/mnt/fat/GONE.TXT"));
+    r2::abi::exit(std::atoi(arguments[2]));
+}
+
+int copy_input(Arguments /*unused*/) {
+    std::fputs("? ", stdout);
+    for (int byte = std::getchar(); byte != EOF; byte = std::getchar()) {
+        std::putchar(byte);
+    }
+    return 0;
+}
+
+int babble(Arguments /*unused*/) {
+    store("/mnt/fat/SAVED.TXT");
+    for (;;) {
+        std::puts("on and on and on and on and on and on and on and on and on and on and on");
+    }
 }
 
 int cry_wolf(Arguments /*unused*/) {
@@ -191,6 +214,9 @@ constexpr auto commands = std::to_array<Command>({
     {"store", store_file},
     {"hang", hang},
     {"crash", crash},
+    {"bare", bare_calls},
+    {"cat", copy_input},
+    {"babble", babble},
     {"wolf", cry_wolf},
     {"keys", keys},
     {"picture", picture},

@@ -1,16 +1,18 @@
 """What must work alike in the simulator and on the real kernel."""
 
+import fcntl
 import os
 import signal
 import socket
 import struct
 import subprocess
+import termios
 
 import pytest
 from PIL import Image
-from runner_probe import PATIENCE, REFUSED, TIMED_OUT, command, names_in, probe, started
+from runner_probe import PATIENCE, PROBE, REFUSED, TIMED_OUT, command, names_in, probe, started
 
-from netns import HOST_ADDRESS, TAP, NetworkNamespace
+from netns import HOST_ADDRESS, TAP, NetworkNamespace, wait_until
 
 SECTOR = b"w" * 512
 
@@ -29,7 +31,54 @@ def test_exit_code(machine):
 
 
 def test_output_is_whole(machine):
-    assert subprocess.run(command(machine, "bytes"), capture_output=True).stdout == bytes(range(256)) * 100
+    result = subprocess.run(command(machine, "bytes"), capture_output=True)
+    assert (result.stdout, result.stderr) == (bytes(range(256)) * 100, b"")
+
+
+def test_bare_exit_is_an_exit(machine, tmp_path):
+    (tmp_path / "gone.txt").touch()
+    assert probe(machine, "bare", "42", options=["--floppy", tmp_path]).returncode == 42
+    assert names_in(tmp_path) == []
+
+
+@pytest.mark.parametrize("data", [b"", bytes(range(256)) * 5 + b"no newline"], ids=["empty", "every byte"])
+def test_standard_input_reaches_the_program(machine, data):
+    result = subprocess.run(command(machine, "cat"), input=data, capture_output=True)
+    assert (result.returncode, result.stdout, result.stderr) == (0, b"? " + data, b"")
+
+
+def test_prompt_comes_before_the_input(machine):
+    with started(command(machine, "cat"), stdin=subprocess.PIPE) as r2run:
+        assert r2run.stdout.read(2) == "? "
+        assert r2run.communicate("Ada\n", PATIENCE)[0] == "Ada\n"
+
+
+def test_input_that_the_program_does_not_read_is_left(machine):
+    with PROBE.open("rb") as file:
+        subprocess.run(command(machine, "exit", "0"), stdin=file, check=True)
+        assert file.tell() == 0
+
+
+def test_reader_that_leaves_ends_the_run(machine, tmp_path):
+    options = ["--floppy", tmp_path, "--solo" if machine == "kernel" else "--trace"]
+    with started(command(machine, "babble", options=options), stderr=subprocess.STDOUT) as r2run:
+        next(line for line in r2run.stdout if line.startswith("on and on"))
+        r2run.stdout.close()
+        assert r2run.wait(PATIENCE) == 128 + signal.SIGPIPE
+    assert (tmp_path / "SAVED.TXT").read_bytes() == SECTOR
+
+
+def test_reader_that_stalls_does_not_hold_up_an_interrupt(machine, tmp_path):
+    with started(command(machine, "babble", options=["--floppy", tmp_path, "--solo"])) as r2run:
+        capacity = fcntl.fcntl(r2run.stdout, fcntl.F_GETPIPE_SZ)
+        wait_until(lambda: unread(r2run.stdout) > capacity * 3 // 4, "the pipe to fill")
+        r2run.terminate()
+        assert r2run.wait(PATIENCE) == -signal.SIGTERM
+    assert (tmp_path / "SAVED.TXT").read_bytes() == SECTOR
+
+
+def unread(pipe):
+    return struct.unpack("i", fcntl.ioctl(pipe, termios.FIONREAD, bytes(4)))[0]
 
 
 def test_floppy_holds_the_folder_and_nothing_else(machine, tmp_path):
@@ -67,18 +116,33 @@ def test_time_out(machine):
     assert "timed out" in result.stderr
 
 
-def test_interrupt_saves_files(machine, tmp_path):
+def test_interrupt_saves_files_and_removes_none(machine, tmp_path):
+    (tmp_path / "gone.txt").write_text("precious")
     with started(command(machine, "hang", options=["--floppy", tmp_path, "--solo"])) as r2run:
         assert r2run.stdout.readline() == "hanging\n"
-        r2run.send_signal(signal.SIGTERM)
-        assert r2run.wait(PATIENCE) in (-signal.SIGTERM, 128 + signal.SIGTERM)
+        r2run.terminate()
+        assert r2run.wait(PATIENCE) == -signal.SIGTERM
     assert (tmp_path / "SAVED.TXT").read_bytes() == SECTOR
+    assert names_in(tmp_path) == ["SAVED.TXT", "gone.txt"]
+
+
+def test_file_that_both_sides_changed_is_kept_twice(machine, tmp_path):
+    (tmp_path / "saved.txt").write_text("old")
+    words = command(machine, "hang", options=["--floppy", tmp_path, "--solo"])
+    with started(words, stderr=subprocess.PIPE) as r2run:
+        assert r2run.stdout.readline() == "hanging\n"
+        (tmp_path / "saved.txt").write_text("new")
+        r2run.terminate()
+        assert "saved.txt has changed on the host" in r2run.communicate(timeout=PATIENCE)[1]
+    assert (tmp_path / "saved.txt").read_text() == "new"
+    assert (tmp_path / "SAVED.TXT.r2run").read_bytes() == SECTOR
 
 
 @pytest.mark.parametrize(
     ("how", "number"),
     [
         ("opcode", signal.SIGILL),
+        ("after-call", signal.SIGILL),
         ("port", signal.SIGSEGV),
         ("divide", signal.SIGFPE),
         ("null", signal.SIGSEGV),
@@ -101,6 +165,12 @@ def test_keys_reach_the_program_and_not_the_shell(machine, tmp_path):
     typed = "13 93 32 b2 39 b9 2a 1e 9e aa 1c 9c e0 4b e0 cb " + "10 90 " * 40 + "01 81 "
     assert result.stdout == "ready\n" + typed
     assert (floppy / "A").read_text() == "keep"
+
+
+def test_script_that_is_not_played_out_is_reported(machine, tmp_path):
+    (tmp_path / "keys.txt").write_text("expect echo\nexpect never\nkey a\n")
+    result = probe(machine, "echo", options=["--input", tmp_path / "keys.txt"])
+    assert result.stderr == "r2run: the input script did not get past: expect never\n"
 
 
 def test_screenshot_keeps_the_last_picture(machine, tmp_path):

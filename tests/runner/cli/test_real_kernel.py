@@ -32,8 +32,10 @@ def test_crash_is_located_even_in_a_graphics_mode(how, cause):
     assert lines[-1] == "The screen is in a graphics mode."
 
 
-def test_bare_exit_does_not_hang():
-    assert "bare abi::exit" in probe("kernel", "crash", "bare-exit").stderr
+def test_bare_print_is_shown():
+    result = probe("kernel", "bare", "0")
+    assert result.stdout == "reported\n"
+    assert result.stderr.splitlines()[1:] == ["bare"]
 
 
 def test_program_that_talks_of_faults_has_not_crashed():
@@ -73,15 +75,6 @@ def test_nothing_is_left_behind(tmp_path, number):
         assert r2run.wait(PATIENCE) == -number
     wait_until(lambda: not is_running(qemu), "QEMU to end")
     assert names_in(tmp_path) == []
-
-
-def test_run_that_is_cut_short_removes_nothing(tmp_path):
-    (tmp_path / "gone.txt").write_text("precious")
-    with started(command("kernel", "hang", options=["--floppy", tmp_path, "--solo"])) as r2run:
-        assert r2run.stdout.readline() == "hanging\n"
-        r2run.terminate()
-        r2run.wait(PATIENCE)
-    assert names_in(tmp_path) == ["SAVED.TXT", "gone.txt"]
 
 
 def test_gdb_stops_at_main():

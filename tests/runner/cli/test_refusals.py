@@ -62,6 +62,37 @@ def test_executable_that_just_fits_is_run(tmp_path):
     assert r2run(program).returncode == 128 + 4  # Its one instruction is ud2.
 
 
+def link_without_the_sdk(tmp_path, assembly, *flags):
+    (tmp_path / "bare.s").write_text(f".globl _start\n_start: {assembly}\n")
+    program = tmp_path / "bare.elf"
+    subprocess.run(["gcc", "-nostdlib", "-static", *flags, tmp_path / "bare.s", "-o", program], check=True)
+    return program
+
+
+PRINT_AND_EXIT = """mov $0x10, %eax; mov $text, %edi; mov $2, %esi; int $0x7f
+    xor %eax, %eax; mov $7, %esi; int $0x7f
+    .section .rodata; text: .ascii "hi" """
+
+
+@pytest.mark.parametrize("level", ["1", "2", "3"])
+@pytest.mark.parametrize("flags", [[], ["-s"], ["-Wl,--build-id=none"]], ids=str)
+def test_headers_below_the_image_are_skipped_as_the_kernel_does(tmp_path, level, flags):
+    result = r2run(
+        "--abi", level, link_without_the_sdk(tmp_path, PRINT_AND_EXIT, "-Wl,-Ttext=0x600000", *flags)
+    )
+    assert (result.returncode, result.stdout, result.stderr) == (7, "hi", "")
+
+
+def test_data_below_the_image_is_refused(tmp_path):
+    flags = ["-Wl,-Ttext=0x600000", "-Wl,--section-start=.rodata=0x400200"]
+    assert "segment at 0x400000" in r2run(link_without_the_sdk(tmp_path, PRINT_AND_EXIT, *flags)).stderr
+
+
+def test_alignment_check_flag_stays_with_the_program(tmp_path):
+    assembly = "pushf; orl $0x40000, (%rsp); popf\n" + PRINT_AND_EXIT
+    assert r2run("--trace", link_without_the_sdk(tmp_path, assembly, "-Wl,-Ttext=0x600000")).returncode == 7
+
+
 def test_every_cut_of_a_real_program_is_refused(tmp_path):
     whole = PROBE.read_bytes()
     program = tmp_path / "cut.elf"

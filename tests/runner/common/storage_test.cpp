@@ -123,6 +123,33 @@ TEST_CASE("writing back follows no link, and then removes nothing") {
     CHECK(scratch.get("floppy/OK") == "ok");
 }
 
+TEST_CASE("a file that is read-only or has changed on the host stays as it is") {
+    const Scratch scratch;
+    scratch.put("sub/a.txt", "before");
+    HostFolder folder = scratch.open();
+    const bool is_read_only = GENERATE(true, false);
+    if (is_read_only) {
+        fs::permissions(scratch / "sub/a.txt", fs::perms::owner_read);
+    } else {
+        scratch.put("sub/a.txt", "edited");
+    }
+    const auto cause = Contains(is_read_only ? "read-only" : "changed on the host");
+
+    SECTION("when the program writes it") {
+        scratch.put("SUB_A.TXT.r2run", "from an earlier run");
+        CHECK_THROWS_WITH(folder.write_back({{"SUB", std::nullopt}, {"SUB/A.TXT", bytes("after")}}), cause);
+        CHECK(scratch.get("SUB_A.TXT.r2run2") == "after");
+    }
+    SECTION("when the program removes it") {
+        CHECK_THROWS_WITH(folder.write_back({}), cause);
+    }
+    SECTION("when the program puts a file in its folder's place") {
+        CHECK_THROWS_WITH(folder.write_back({{"SUB", bytes("after")}}), cause);
+        CHECK(scratch.get("SUB.r2run") == "after");
+    }
+    CHECK(scratch.get("sub/a.txt") == (is_read_only ? "before" : "edited"));
+}
+
 TEST_CASE("any directory entry becomes one harmless name") {
     CHECK(host_name("A       ", "TXT") == "A.TXT");
     CHECK(host_name("../X    ", "   ") == "%2E%2E%2FX");
