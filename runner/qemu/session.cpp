@@ -97,6 +97,11 @@ Session::Ending Session::watch_screen() {
         choose_menu_entry(screen);
         return std::nullopt;
     }
+    // A program without a harness does not announce itself; it follows soon after the kernel has set up
+    // tasks.
+    if (phase_ == Phase::booting && floppy_for_program_ == nullptr && machine_.cpu().task_state != 0) {
+        start_program();
+    }
     if (const auto code = inspector_.bare_exit_code(screen)) {
         phase_ = Phase::exited;
         return code;
@@ -132,9 +137,6 @@ void Session::choose_menu_entry(const TextScreen& screen) {
     }
     strike("enter");
     phase_ = Phase::booting;
-    if (floppy_for_program_ == nullptr) {
-        start_program();
-    }
 }
 
 Session::Ending Session::handle_harness_events() {

@@ -42,9 +42,20 @@ def test_program_that_talks_of_faults_has_not_crashed():
     assert probe("kernel", "wolf").returncode == 0
 
 
-def test_program_without_a_harness_is_seen_on_the_screen(tmp_path):
-    foreign = tmp_path / "foreign.elf"
-    subprocess.run(["objcopy", "--rename-section", ".r2.harness=.other", PROBE, foreign], check=True)
+@pytest.fixture
+def foreign(tmp_path):
+    program = tmp_path / "foreign.elf"
+    subprocess.run(["objcopy", "--rename-section", ".r2.harness=.other", PROBE, program], check=True)
+    return program
+
+
+def test_boot_loader_takes_none_of_a_foreign_programs_time(foreign):
+    result = r2build.run(foreign, "hang", machine="kernel", options=["--timeout", "0.001"])
+    assert result.returncode == TIMED_OUT
+    assert "Kernel Loaded" in result.stderr
+
+
+def test_program_without_a_harness_is_seen_on_the_screen(tmp_path, foreign):
     floppy = tmp_path / "floppy"
     floppy.mkdir()
     # It takes a crash to end such a run without waiting.
