@@ -6,7 +6,9 @@
 #include <charconv>
 #include <chrono>
 #include <csignal>
+#include <cstdio>
 #include <ctime>
+#include <cwchar>
 #include <random>
 #include <regex>
 #include <set>
@@ -41,6 +43,17 @@ TEST_CASE("the steady clocks are the kernel's ticks") {
     const auto after = static_cast<long>(r2::abi::ticks());
     CHECK((before <= own.count() && own <= standard && standard <= chrono::milliseconds(after)));
     CHECK(r2::Clock::resolution() == (r2::abi::level() == 1 ? 10ms : 1ms));
+}
+
+TEST_CASE("scanf reads the hexadecimal floats that printf writes") {
+    std::array<double, 4> values{};
+    int used = 0;
+    // NOLINTNEXTLINE(cert-err34-c)
+    CHECK(std::sscanf("0x1.8p1 -0X0.Ep-02 0x1e 1e2 rest", "%lf %la %lg %lf%n", values.data(), &values[1],
+                      &values[2], &values[3], &used) == 4);
+    CHECK(values == std::array{3.0, -0x0.Ep-2, 30.0, 100.0});
+    CHECK(used == 27);
+    CHECK((std::swscanf(L"0xa.8p0", L"%lf", values.data()) == 1 && values[0] == 10.5));
 }
 
 TEST_CASE("the system clock shows the second that the RTC shows, and does not run backwards") {
