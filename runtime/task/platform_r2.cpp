@@ -1,5 +1,11 @@
 #include "platform.hpp"
 
+#include <cstdint>
+
+#include <r2/abi.hpp>
+
+static_assert(r2::abi::regions::heap_extension.end <= UINT32_MAX, "the links of a List have 32 bits");
+
 namespace r2::detail::platform {
 
 Clock::time_point now() noexcept {

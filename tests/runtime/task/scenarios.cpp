@@ -2,10 +2,13 @@
 
 #include <r2/console.hpp>
 #include <r2/detail/stack.hpp>
+#include <r2/memory.hpp>
+#include <r2/print.hpp>
 #include <r2/task.hpp>
 
 #include <stdexcept>
 #include <string_view>
+#include <vector>
 
 using namespace std::chrono_literals;
 using r2::task;
@@ -40,6 +43,30 @@ task<> fail_later() {
     throw std::runtime_error("nobody joined me");
 }
 
+task<long> scale(long id, r2::Channel<int>& numbers, long factor, long& finished) {
+    const auto number = co_await numbers.receive();
+    ++finished;
+    co_return id + number.value_or(0) * factor;
+}
+
+/// Written without a thought for memory: four parameters, a result, and a vector that grows.
+task<> crowd() {
+    r2::Channel<int> numbers;
+    long finished = 0;
+    std::vector<r2::Job<long>> jobs;
+    while (jobs.size() < 10'000) {
+        jobs.push_back(r2::spawn(scale(std::ssize(jobs), numbers, 2, finished)));
+    }
+    for (std::size_t sent = 0; sent < jobs.size(); ++sent) {
+        co_await numbers.send(1);
+    }
+    long sum = 0;
+    for (r2::Job<long>& job : jobs) {
+        sum += (co_await job).value();
+    }
+    r2::println("{} {}", finished, sum);
+}
+
 /// Writes where a deep recursion would, but no further, since the page below is protected.
 task<> overflow_stack() {
     __r2_stack_canary.back() = 0;
@@ -53,6 +80,9 @@ int main(int argc, char** argv) {
     const std::string_view scenario = argc > 1 ? argv[1] : "";
     if (scenario == "warm") {
         r2::run(between_markers(exchange(1000)));
+    } else if (scenario == "crowd") {
+        r2::memory::allow_growth(false);
+        r2::run(crowd());
     } else if (scenario == "idle") {
         r2::run(r2::sleep_for(300ms));
     } else if (scenario == "deadlock") {

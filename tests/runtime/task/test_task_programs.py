@@ -15,6 +15,11 @@ def test_ten_thousand_tasks_fit_and_every_check_of_the_example_passes(machine):
     assert [line.split()[0] for line in result.stdout.splitlines()] == ["ok"] * 11
 
 
+def test_ten_thousand_tasks_with_parameters_and_results_fit(machine):
+    result = r2build.run(SCENARIOS, "crowd", machine=machine)
+    assert result.stdout == f"10000 {sum(range(10_000)) + 20_000}\n", result.stderr
+
+
 def test_too_many_tasks_are_an_error_and_no_crash():
     result = r2build.run(EXAMPLE, "100000")
     assert result.returncode == 1
