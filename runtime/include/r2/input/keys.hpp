@@ -3,7 +3,7 @@
 #include <r2/abi.hpp>
 #include <r2/detail/lease.hpp>
 
-#include <bitset>
+#include <array>
 #include <cstdint>
 #include <optional>
 
@@ -66,7 +66,7 @@ public:
 private:
     std::optional<KeyEvent> change(Key key, bool pressed) noexcept;
 
-    std::bitset<256> down_;
+    std::array<bool, 256> down_{};
     Modifiers modifiers_;
     std::uint8_t prefix_ = 0;
 };

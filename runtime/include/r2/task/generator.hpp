@@ -5,7 +5,6 @@
 #include <iterator>
 #include <memory>
 #include <optional>
-#include <ranges>
 #include <type_traits>
 #include <utility>
 
@@ -14,7 +13,7 @@ namespace r2 {
 /// A coroutine that produces values with `co_yield` as they are asked for: a range that can be read once.
 /// It needs no scheduler and cannot `co_await`. An exception reaches the reader.
 template <typename T>
-class [[nodiscard]] generator : public std::ranges::view_base {
+class [[nodiscard]] generator {
     static_assert(!std::is_reference_v<T>, "yield a pointer or a std::reference_wrapper");
 
 public:

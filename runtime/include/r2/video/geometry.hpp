@@ -1,6 +1,5 @@
 #pragma once
 
-#include <algorithm>
 #include <cstdint>
 
 namespace r2::video {
@@ -39,10 +38,10 @@ struct Rect {
 
     /// The part that both cover, or `Rect{}`.
     [[nodiscard]] constexpr Rect intersection(const Rect& other) const noexcept {
-        const int left = std::max(x, other.x);
-        const int top = std::max(y, other.y);
-        const std::int64_t columns = std::min(right(), other.right()) - left;
-        const std::int64_t rows = std::min(bottom(), other.bottom()) - top;
+        const int left = x > other.x ? x : other.x;
+        const int top = y > other.y ? y : other.y;
+        const std::int64_t columns = (right() < other.right() ? right() : other.right()) - left;
+        const std::int64_t rows = (bottom() < other.bottom() ? bottom() : other.bottom()) - top;
         if (columns <= 0 || rows <= 0) {
             return {};
         }

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <algorithm>
 #include <cstddef>
 #include <optional>
 #include <utility>
@@ -50,7 +49,7 @@ private:
         if (size_ < slots_.size()) {
             return;
         }
-        std::vector<std::optional<T>> larger(std::max<std::size_t>(1, 2 * size_));
+        std::vector<std::optional<T>> larger(size_ == 0 ? 1 : 2 * size_);
         for (std::size_t index = 0; index < size_; ++index) {
             relocate(slot(index), larger[index]);
         }
