@@ -77,6 +77,7 @@ Result<> rename(std::string_view from, std::string_view to) {
         return OpenFile::find(target) != nullptr ? fail(std::errc::not_a_directory)
                                                  : rename_directory(source, target, existing);
     }
+    R2_TRY(detail::resolve_file(to));
     if (existing && existing->is_directory) {
         return fail(std::errc::is_a_directory);
     }

@@ -12,7 +12,7 @@ namespace r2::fs {
 
 using detail::Draft;
 using detail::OpenFile;
-using detail::resolve;
+using detail::resolve_file;
 using detail::without_throwing;
 
 namespace {
@@ -56,7 +56,7 @@ Result<> write_and_close(std::string_view path, Mode mode, std::span<const std::
 Result<File> File::open(std::string_view path, Mode mode) {
     return without_throwing([&]() -> Result<File> {
         File file;
-        file.file_ = R2_TRY(OpenFile::open(R2_TRY(resolve(path)), mode));
+        file.file_ = R2_TRY(OpenFile::open(R2_TRY(resolve_file(path)), mode));
         file.mode_ = mode;
         return file;
     });
@@ -145,8 +145,9 @@ Replacement& Replacement::operator=(Replacement&&) noexcept = default;
 Replacement::~Replacement() = default;
 
 Result<Replacement> Replacement::begin(std::string_view path) {
-    return without_throwing(
-        [&]() -> Result<Replacement> { return Replacement(R2_TRY(Draft::begin(R2_TRY(resolve(path))))); });
+    return without_throwing([&]() -> Result<Replacement> {
+        return Replacement(R2_TRY(Draft::begin(R2_TRY(resolve_file(path)))));
+    });
 }
 
 Result<> Replacement::write(std::span<const std::byte> data) {
@@ -195,8 +196,8 @@ Result<> append_file(std::string_view path, std::string_view text) {
 
 Result<> copy_file(std::string_view from, std::string_view to) {
     return without_throwing([&]() -> Result<> {
-        const auto source = R2_TRY(OpenFile::open(R2_TRY(resolve(from)), mode::read));
-        const auto draft = R2_TRY(Draft::begin(R2_TRY(resolve(to))));
+        const auto source = R2_TRY(OpenFile::open(R2_TRY(resolve_file(from)), mode::read));
+        const auto draft = R2_TRY(Draft::begin(R2_TRY(resolve_file(to))));
         R2_TRY(draft->copy_from(*source, R2_TRY(source->size())));
         R2_TRY(draft->commit());
         OpenFile::mark_removed(draft->target());

@@ -5,11 +5,16 @@
 #include "../core/retry.hpp"
 #include "../core/try.hpp"
 #include "fat_entries.hpp"
+#include "listing.hpp"
 
 namespace r2::fs::detail {
 namespace {
 
 constinit std::optional<Path> own_directory;
+
+bool names_a_directory(std::string_view path) {
+    return path.ends_with('/') || path.ends_with("/.");
+}
 
 Result<abi::SysInfo> read_settings() {
     return r2::detail::retry_while_locked(abi::sysinfo_read);
@@ -74,7 +79,18 @@ Result<Path> resolve(std::string_view path) {
     if (path.empty()) {
         return fail(std::errc::no_such_file_or_directory);
     }
-    return (path.starts_with('/') ? Path() : R2_TRY(working_directory())).follow(path);
+    const Path result = R2_TRY((path.starts_with('/') ? Path() : R2_TRY(working_directory())).follow(path));
+    if (names_a_directory(path) && result.is_mounted() && !result.is_mount_point()) {
+        if (const auto found = look_up(result); found && !found->is_directory) {
+            return fail(std::errc::not_a_directory);
+        }
+    }
+    return result;
+}
+
+Result<Path> resolve_file(std::string_view path) {
+    const Path result = R2_TRY(resolve(path));
+    return names_a_directory(path) ? fail(std::errc::is_a_directory) : Result<Path>(result);
 }
 
 Result<> with_machine_directory(const Path& directory, const std::function<Result<>()>& work) {

@@ -14,8 +14,11 @@ Result<Path> machine_directory();
 Result<Path> working_directory();
 void set_working_directory(const Path& directory) noexcept;
 
-/// What a path means to this program.
+/// What a path means to this program. One that ends in a slash cannot mean a file.
 Result<Path> resolve(std::string_view path);
+
+/// Like `resolve`, for a file that need not exist yet.
+Result<Path> resolve_file(std::string_view path);
 
 /// Moves the machine's working directory for the length of `work`.
 Result<> with_machine_directory(const Path& directory, const std::function<Result<>()>& work);

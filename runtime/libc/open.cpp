@@ -2,6 +2,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "../core/try.hpp"
 #include "file_calls.hpp"
@@ -22,7 +23,15 @@ public:
     }
 
     ssize_t write(std::span<const std::byte> data) noexcept override {
-        return c_call([&] { return file_.write(data); }) == 0 ? std::ssize(data) : -1;
+        return c_call([&]() -> Result<std::size_t> {
+            const Result<> written = file_.write(data);
+            // On level 1 `close` fails too, also at exit, and reports it.
+            if (!written && written.error() != std::errc::bad_file_descriptor && abi::has_ranged_write()) {
+                report_once(file_.path(), written.error());
+            }
+            R2_TRY(written);
+            return data.size();
+        });
     }
 
     off_t seek(off_t offset, int origin) noexcept override {
@@ -49,20 +58,27 @@ public:
         return c_call([&] { return file_.sync(); });
     }
 
-    // A stream's destructor drops the error, and on level 1 this is where most files fail.
     int close() noexcept override {
         return c_call([&]() -> Result<> {
             const fs::detail::Path path = R2_TRY(fs::detail::Path().follow(file_.path()));
             const Result<> closed = file_.close();
             if (!closed) {
-                fs::detail::report_loss(path.text(), closed.error());
+                report_once(path.text(), closed.error());
             }
             return closed;
         });
     }
 
 private:
+    // A stream drops the error when it is flushed by its destructor or at exit.
+    void report_once(std::string_view path, std::error_code error) noexcept {
+        if (!std::exchange(has_reported_, true)) {
+            fs::detail::report_loss(path, error);
+        }
+    }
+
     fs::File file_;
+    bool has_reported_ = false;
     bool is_read_only_ = false;
 };
 

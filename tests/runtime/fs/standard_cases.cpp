@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include <cstdio>
+#include <cstdlib>
 #include <filesystem>
 #include <fstream>
 #include <set>
@@ -55,6 +56,37 @@ TEST_CASE("streams and std::filesystem read the disks", "[read]") {
         found.insert(entry.path());
     }
     CHECK(found == std::set<std::string>{"SUB/DEEP", "SUB/DEEP/NOTE.TXT"});
+}
+
+TEST_CASE("a path that ends in a slash never reaches a file", "[read]") {
+    CHECK((std::fopen("S5.BIN/", "r") == nullptr && errno == ENOTDIR));
+    CHECK((std::fopen("NEW/", "w") == nullptr && errno == EISDIR));
+    CHECK((std::remove("S5.BIN/.") == -1 && errno == ENOTDIR));
+    CHECK(std::rename("S512.BIN", "NEW/") == -1);
+    CHECK(outcome(fs::copy_file("S512.BIN", "NEW/")) == std::errc::is_a_directory);
+    CHECK(outcome(fs::write_file("NEW/", sector('n'))) == std::errc::is_a_directory);
+    CHECK_FALSE(stdfs::exists("S5.BIN/"));
+    CHECK(stdfs::is_directory("SUB/"));
+}
+
+TEST_CASE("update modes read and write where they do on Linux", "[ranged]") {
+    std::ofstream("BOTH.TXT") << "one\ntwo\n";
+    std::FILE* file = std::fopen("BOTH.TXT", "r+");
+    REQUIRE(file != nullptr);
+    char* line = nullptr;
+    std::size_t capacity = 0;
+    CHECK(getline(&line, &capacity, file) == 4);
+    std::free(line);
+    CHECK(std::fputs("TWO", file) >= 0);
+    CHECK(std::fclose(file) == 0);
+
+    std::string word;
+    std::fstream both("BOTH.TXT", std::ios::in | std::ios::app);
+    CHECK((both >> word && word == "one"));
+    both << "three";
+    both.close();
+    CHECK(text_of("BOTH.TXT") == "one\nTWO\nthree");
+    CHECK(stdfs::remove("BOTH.TXT"));
 }
 
 TEST_CASE("the number of open files is limited, with an error", "[ranged]") {

@@ -166,6 +166,15 @@ def test_files_left_open_at_exit(machine, run):
         assert (result.stdout, after) == ("", expected | {"SHORT.TXT": b"short"})
 
 
+@pytest.mark.parametrize("machine", ["abi2", "abi3"])
+def test_a_flush_at_exit_that_finds_the_disk_full_is_reported_once(machine, run):
+    files = filled_up_to(2 + CLUSTERS, machine, run, {"KEEP.TXT": b"keep"})
+    result, after = run(r2build.program("fs_endings"), machine=machine, files=files)
+    reported = re.findall(r"/mnt/fat/(\S+) was not saved: ", result.stdout)
+    assert sorted(reported) == ["SECTOR.TXT", "SHORT.TXT"]
+    assert after["KEEP.TXT"] == b"keep"
+
+
 @pytest.mark.parametrize("machine", SIMULATED)
 @pytest.mark.parametrize("call", ["rename", "delete_file", "list_dir"])
 def test_a_replacement_that_fails_at_any_step_leaves_a_whole_copy(machine, call, run):
