@@ -1,6 +1,5 @@
 #include <sched.h>
 #include <sys/time.h>
-#include <sys/times.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -100,14 +99,6 @@ int gettimeofday(timeval* result, void* /*zone*/) {
     const int outcome = clock_gettime(CLOCK_REALTIME, &time);
     *result = {.tv_sec = time.tv_sec, .tv_usec = time.tv_nsec / 1000};
     return outcome;
-}
-
-// The kernel does not count a program's own time, so `clock` measures the time that passes.
-clock_t times(tms* result) {
-    using Ticks = chrono::duration<clock_t, std::ratio<1, CLOCKS_PER_SEC>>;
-    *result = {};
-    result->tms_utime = chrono::duration_cast<Ticks>(Clock::now().time_since_epoch()).count();
-    return result->tms_utime;
 }
 
 int nanosleep(const timespec* span, timespec* /*remaining*/) {

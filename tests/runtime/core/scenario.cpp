@@ -5,17 +5,20 @@
 #include <cassert>
 #include <csignal>
 #include <cstdlib>
+#include <ctime>
+#include <cwchar>
 #include <iostream>
 #include <map>
 #include <stdexcept>
 #include <vector>
 
+#include <r2/clock.hpp>
 #include <r2/detail/exit_hook.hpp>
 #include <r2/memory.hpp>
 #include <r2/print.hpp>
 #include <r2/random.hpp>
 
-using namespace std::string_view_literals;
+using namespace std::literals;
 
 namespace {
 
@@ -67,6 +70,12 @@ void free_twice() {
 const std::map<std::string_view, void (*)()> scenarios = {
     {"print", print_everything},
     {"read", read_lines},
+    {"wide", [] { std::wprintf(L"%ls %d %s\n", L"€", 3, "é"); }},
+    {"clock",
+     [] {
+         const std::chrono::duration<std::clock_t, std::ratio<1, CLOCKS_PER_SEC>> own(std::clock());
+         r2::println("{}", own + 100ms < r2::Clock::now().time_since_epoch());
+     }},
     {"seed", [] { r2::println("{}", r2::random_seed()); }},
     {"exit", [] { std::exit(7); }},
     {"_Exit", [] { std::_Exit(8); }},
@@ -79,6 +88,8 @@ const std::map<std::string_view, void (*)()> scenarios = {
     {"raise", [] { std::raise(SIGTERM); }},
     {"throw", [] { throw std::runtime_error("out of cheese"); }},
     {"throw_int", [] { throw 42; }},
+    {"value", [] { r2::Result<>(r2::fail(std::errc::is_a_directory)).value(); }},
+    {"abi_value", [] { std::expected<void, r2::abi::Error>(std::unexpect, r2::abi::Error::busy).value(); }},
     {"terminate", [] { std::terminate(); }},
     {"assert", [] { assert(1 + 1 == 3); }},
     {"format", [] { r2::print("{:{}}", 1, -1); }},

@@ -60,6 +60,8 @@ ENDINGS = {
     "raise": (143, r"\[hook\]"),
     "throw": (134, r"\[hook\]uncaught exception: out of cheese\n"),
     "throw_int": (134, r"\[hook\]uncaught exception of mangled type i\n"),
+    "value": (134, r"\[hook\]value\(\) of a failed Result: Is a directory\n"),
+    "abi_value": (134, r"\[hook\]value\(\) of a failed Result: busy\n"),
     "terminate": (134, r"\[hook\]terminate called without an active exception\n"),
     "assert": (134, r"\[hook\].*scenario.cpp:\d+: .*: Assertion `1 \+ 1 == 3' failed.\n"),
     "format": (134, r"\[hook\]r2::print: negative width\n"),
@@ -83,6 +85,14 @@ def test_every_ending_flushes_runs_the_hooks_and_says_why(name):
 @pytest.mark.parametrize("name", ["throw", "assert"])
 def test_endings_on_the_real_kernel(name, kernel):
     check_ending(name, "kernel")
+
+
+def test_clock_leaves_out_the_time_before_the_program(kernel):
+    assert r2build.run(SCENARIO, "clock", machine="kernel").stdout == "true\n"
+
+
+def test_wprintf_writes_utf_8():
+    assert r2build.run(SCENARIO, "wide").stdout == "€ 3 é\n"
 
 
 def test_borrowed_memory_is_returned_at_exit():
