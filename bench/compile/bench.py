@@ -32,7 +32,12 @@ def main() -> None:
     standard = sorted(set(re.findall(r"#include <(\w+)>", binding)))
     added = parse_seconds("r2/abi.hpp") - parse_seconds(*standard)
     Row(
-        "Compile: what `<r2/abi.hpp>` adds to its standard headers", added, "s", "lower", target_value=0.1
+        "Compile: what `<r2/abi.hpp>` adds to its standard headers",
+        added,
+        "s",
+        "lower",
+        target_value=0.1,
+        reason="GCC instantiates `std::expected` for each result type of the inline wrappers, used or not",
     ).report()
 
     with tempfile.TemporaryDirectory() as folder:
