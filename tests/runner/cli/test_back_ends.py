@@ -1,12 +1,12 @@
 """What must work alike in the simulator and on the real kernel."""
 
-import fcntl
 import os
+import select
 import signal
 import socket
 import struct
 import subprocess
-import termios
+from pathlib import Path
 
 import pytest
 from PIL import Image
@@ -69,16 +69,14 @@ def test_reader_that_leaves_ends_the_run(machine, tmp_path):
 
 
 def test_reader_that_stalls_does_not_hold_up_an_interrupt(machine, tmp_path):
-    with started(command(machine, "babble", options=["--floppy", tmp_path, "--solo"])) as r2run:
-        capacity = fcntl.fcntl(r2run.stdout, fcntl.F_GETPIPE_SZ)
-        wait_until(lambda: unread(r2run.stdout) > capacity * 3 // 4, "the pipe to fill")
+    with (
+        started(command(machine, "babble", options=["--floppy", tmp_path, "--solo"])) as r2run,
+        Path(f"/proc/self/fd/{r2run.stdout.fileno()}").open("wb") as writing_end,
+    ):
+        wait_until(lambda: not select.select([], [writing_end], [], 0)[1], "the pipe to fill")
         r2run.terminate()
         assert r2run.wait(PATIENCE) == -signal.SIGTERM
     assert (tmp_path / "SAVED.TXT").read_bytes() == SECTOR
-
-
-def unread(pipe):
-    return struct.unpack("i", fcntl.ioctl(pipe, termios.FIONREAD, bytes(4)))[0]
 
 
 def test_floppy_holds_the_folder_and_nothing_else(machine, tmp_path):
