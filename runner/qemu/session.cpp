@@ -20,6 +20,9 @@ constexpr auto output_interval = 10ms;
 constexpr auto menu_interval = 10ms;
 constexpr auto screen_interval = 100ms;
 
+/// A program that subscribes to the keyboard with a bare call does not say so.
+constexpr auto longest_wait_for_listener = 3s;
+
 } // namespace
 
 Session::Session(const Options& options, const ElfImage& image, InputScript& script, Peripherals& peripherals,
@@ -153,6 +156,7 @@ Session::Ending Session::handle_harness_events() {
         input_wanted_ = value;
         pass_input_on();
         break;
+    case HarnessEvent::takes_keys: keys_from_ = Clock::now(); break;
     case HarnessEvent::keep_picture:
         take_screenshot();
         kept_picture_ = true;
@@ -221,6 +225,12 @@ void Session::report_stray_text(const TextScreen& screen) const {
 void Session::play_input() {
     if (!due_input_) {
         due_input_ = script_.next(Clock::now());
+    }
+    if (due_input_ && std::holds_alternative<KeyEvent>(*due_input_)) {
+        keys_from_ = keys_from_.value_or(Clock::now() + longest_wait_for_listener);
+        if (Clock::now() < *keys_from_) {
+            return;
+        }
     }
     const auto play = [this](const auto& event) { return machine_.play(event); };
     if (due_input_ && machine_.takes_input() && std::visit(play, *due_input_)) {

@@ -49,6 +49,8 @@ private:
     Clock::time_point next_look_;
     std::string unhandled_events_;
     std::optional<InputEvent> due_input_;
+    std::optional<Clock::time_point>
+        keys_from_;                 ///< A key that came before the program listens would be lost.
     std::uint8_t input_wanted_ = 0; ///< The most bytes of standard input that the program is waiting for.
     std::optional<StrayText> stray_text_;
     bool kept_picture_ = false;

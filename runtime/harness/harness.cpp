@@ -80,6 +80,10 @@ std::optional<std::size_t> harness_read(std::span<char> buffer) noexcept {
     return record.use_ports != 0 ? read_from_port(buffer) : read_from_simulator(buffer);
 }
 
+void harness_take_keys() noexcept {
+    announce(HarnessEvent::takes_keys);
+}
+
 void harness_keep_picture() noexcept {
     announce(HarnessEvent::keep_picture);
 }

@@ -3,6 +3,8 @@
 #include <array>
 #include <span>
 
+#include <r2/detail/harness.hpp>
+
 namespace r2::detail {
 namespace {
 
@@ -29,6 +31,7 @@ abi::Result<KeySubscription> KeySubscription::open() noexcept {
             return std::unexpected(subscribed.error());
         }
         stream = {};
+        harness_take_keys();
     }
     return KeySubscription(Lease(keyboard));
 }

@@ -1,7 +1,5 @@
 // Does what its first argument names, for tests of what a program prints and how it ends.
 
-#include <unistd.h>
-
 #include <cassert>
 #include <csignal>
 #include <cstdlib>
@@ -47,9 +45,9 @@ void print_everything() {
 }
 
 void read_lines() {
-    // Keys are kept from the first read on, and a script types sooner than a person.
-    read(STDIN_FILENO, nullptr, 0);
-    std::cout << "name? ";
+    // The script answers the prompt before anything has read the keyboard.
+    std::cout << "name? " << std::flush;
+    r2::Clock::block_for(100ms);
     std::string name;
     std::getline(std::cin, name);
     std::cout << "numbers? ";

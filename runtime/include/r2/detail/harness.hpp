@@ -18,6 +18,9 @@ void harness_write(std::string_view text) noexcept;
 /// come from the keyboard. The buffer must not be empty.
 std::optional<std::size_t> harness_read(std::span<char> buffer) noexcept;
 
+/// Lets an `--input` script's keys come. Call it once the keyboard is subscribed to.
+void harness_take_keys() noexcept;
+
 /// Lets `--screenshot` keep the picture. Call it just before leaving a graphics mode.
 void harness_keep_picture() noexcept;
 

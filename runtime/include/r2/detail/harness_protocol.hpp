@@ -35,6 +35,6 @@ enum class HarnessPort : std::uint16_t {
     pause = 0x505, ///< A 1 stops the machine until r2run has acted on the event.
 };
 
-enum class HarnessEvent : std::uint8_t { started, keep_picture, exited, wants_input };
+enum class HarnessEvent : std::uint8_t { started, keep_picture, exited, wants_input, takes_keys };
 
 } // namespace r2::detail
