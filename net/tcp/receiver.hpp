@@ -106,8 +106,8 @@ public:
     void consume(std::size_t count) noexcept { buffer_.drop(count); }
 
 private:
-    /// Lets the peer's first two flights through.
-    static constexpr std::size_t first_capacity = std::size_t{32} * 1024;
+    /// Lets the first flight through, which grows it for the second. More would starve senders of the budget.
+    static constexpr std::size_t first_capacity = std::size_t{16} * 1024;
     static constexpr std::uint8_t max_islands = 48;
 
     /// The least window worth offering: RFC 9293, section 3.8.6.2.2.

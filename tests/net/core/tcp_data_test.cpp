@@ -51,13 +51,13 @@ TEST_CASE("segments are put in order, with SACK blocks most recent first", "[tcp
 TEST_CASE("after a loss some window is held back, and offered when the next gap stays open", "[tcp]") {
     play(opened() + R"(
          20 < . 101:201 ack 1
-         20 > . 1 ack 1 win 32768
+         20 > . 1 ack 1 win 16384
          30 < . 1:101 ack 1
-         30 > . 1 ack 201 win 32568
+         30 > . 1 ack 201 win 16184
          30 read 200
          40 < . 301:401 ack 1
-         40 > . 1 ack 201 win 32568 sack 301:401
-         72 > . 1 ack 201 win 32768 sack 301:401
+         40 > . 1 ack 201 win 16184 sack 301:401
+         72 > . 1 ack 201 win 16384 sack 301:401
          72 idle
     )");
 }

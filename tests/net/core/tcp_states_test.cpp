@@ -12,12 +12,12 @@ using namespace r2::net::test;
 TEST_CASE("an active open offers MSS, window scaling and SACK", "[tcp]") {
     play(R"(
          0 connect
-         0 > S 0 win 32768 mss 1460 wscale 2 sackok yes
+         0 > S 0 win 16384 mss 1460 wscale 2 sackok yes
          0 connected would_block
          5 write 100
         10 < S. 0 ack 1 win 5000 mss 1000 wscale 7
         10 connected ok
-        10 > P. 1:101 ack 1 win 8192
+        10 > P. 1:101 ack 1 win 4096
         20 < . 1 ack 101
         20 flushed ok
         20 idle
@@ -28,7 +28,7 @@ TEST_CASE("a passive open offers only what the peer did, and takes 536 for a mis
     play(R"(
          0 listen
          0 < S 0
-         0 > S. 0 ack 1 win 32768 mss 1460 wscale none sackok no
+         0 > S. 0 ack 1 win 16384 mss 1460 wscale none sackok no
          5 accept would_block
          5 < S 0
          5 > S. 0 ack 1 after 0
@@ -37,7 +37,7 @@ TEST_CASE("a passive open offers only what the peer did, and takes 536 for a mis
         10 read 10
         10 write 600
         10 > . 1:537 ack 11
-        10 > P. 537:601 win 32768
+        10 > P. 537:601 win 16384
     )");
 }
 
