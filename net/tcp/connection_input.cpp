@@ -154,6 +154,14 @@ void Connection::receive(const wire::Ipv4Packet& packet, const TcpSegment& segme
         acks_.on_disorder();
         acks_.repeat_at(terms_.has_sack && receiver_.has_gaps() ? repeat_time() : never);
         send_ack();
+        // Within a window of one segment no more will come to cause the duplicates that a sender without SACK
+        // waits for, and its time-out takes a second or more.
+        if (!terms_.has_sack && ip_.options().max_window_segments == 1 &&
+            receiver_.next() < segment.sequence) {
+            for (std::uint32_t count = 0; count < duplicate_threshold; ++count) {
+                send_ack();
+            }
+        }
     } else if (acks_.on_data(now(), receiver_.offered() >= receiver_.mss() || receiver_.is_single_file())) {
         send_ack();
     }

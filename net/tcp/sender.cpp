@@ -6,7 +6,6 @@
 namespace r2::net::detail {
 namespace {
 
-constexpr std::uint32_t duplicate_threshold = 3;
 constexpr std::uint32_t max_burst = 16;
 constexpr std::uint8_t max_reordering_quarters = 8;
 

@@ -11,6 +11,9 @@
 
 namespace r2::net::detail {
 
+/// The duplicate ACKs that make a sender resend (RFC 5681, section 3.2).
+inline constexpr std::uint32_t duplicate_threshold = 3;
+
 /// The outgoing half of a connection: decides what to send, and what to send again.
 class Sender {
 public:

@@ -159,6 +159,19 @@ TEST_CASE("a peer with SACK is shown two segments once, so that it sends full on
          {.mtu = 1498, .max_window_segments = 1});
 }
 
+TEST_CASE("on a link that holds one frame, a gap makes a peer without SACK resend at once", "[tcp]") {
+    play(opened("mss 1460") + R"(
+        40 < F. 191 ack 1
+        40 > . 1 ack 1
+        40 > . 1 ack 1
+        40 > . 1 ack 1
+        40 > . 1 ack 1
+        70 < P. 1:191 ack 1
+        70 > . 1 ack 192
+    )",
+         {.mtu = 1498, .max_window_segments = 1});
+}
+
 // ---- Sending ----
 
 TEST_CASE("slow start begins with ten segments and doubles", "[tcp]") {
