@@ -170,8 +170,8 @@ int serial(Arguments /*unused*/) {
     }
 }
 
-/// Asks who has the address in the argument, as many times as the next says. Then describes the frames that
-/// arrive, up to the first ARP answer or, given one more argument, the first IPv4 packet.
+/// Asks who has the address in the argument, as many times as the next says, or "always". Then describes the
+/// frames that arrive, up to the first ARP answer or, given one more argument, the first IPv4 packet.
 int ask_neighbour(Arguments arguments) {
     static std::array<std::uint8_t, 42> request{0xff, 0xff, 0xff, 0xff, 0xff, 0xff, 0x52, 0x54, 0, 0x12,
                                                 0x34, 0x56, 8,    6,    0,    1,    8,    0,    6, 4,
@@ -185,8 +185,12 @@ int ask_neighbour(Arguments arguments) {
     }
     const bool await_packet = arguments.size() > 4;
     static std::array<std::uint8_t, r2::abi::receive_buffer_size> frame;
-    for (;; idle()) {
+    for (const bool keeps_asking = std::string_view(arguments[3]) == "always";; idle()) {
         if (r2::abi::receive_poll(std::as_writable_bytes(std::span(frame))).value().empty()) {
+            if (keeps_asking) {
+                r2::abi::send_ethernet(std::as_bytes(std::span(request))).value();
+                r2::Clock::block_for(100ms);
+            }
             continue;
         }
         if (frame[13] == 0) {

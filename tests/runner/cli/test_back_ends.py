@@ -262,7 +262,8 @@ def test_forwarded_port_in_use(machine):
 
 def test_tap(machine):
     with NetworkNamespace() as network:
-        result = network.run(command(machine, "arp", HOST_ADDRESS, "1", options=["--net", f"tap:{TAP}"]))
+        # Linux can drop what it sends in the moment after the interface gets its carrier.
+        result = network.run(command(machine, "arp", HOST_ADDRESS, "always", options=["--net", f"tap:{TAP}"]))
         assert result.stdout == f"arp from {HOST_ADDRESS}\n"
         result = network.run(command(machine, "exit", "0", options=["--net", "tap:none"]))
         assert "there is no interface 'none'" in result.stderr
