@@ -156,8 +156,7 @@ void Connection::receive(const wire::Ipv4Packet& packet, const TcpSegment& segme
         send_ack();
         // Within a window of one segment no more will come to cause the duplicates that a sender without SACK
         // waits for, and its time-out takes a second or more.
-        if (!terms_.has_sack && ip_.options().max_window_segments == 1 &&
-            receiver_.next() < segment.sequence) {
+        if (!terms_.has_sack && receiver_.is_single_file() && receiver_.next() < segment.sequence) {
             for (std::uint32_t count = 0; count < duplicate_threshold; ++count) {
                 send_ack();
             }
